@@ -1,0 +1,242 @@
+"""Records as one table, with the text kept on disk."""
+
+import re
+import weakref
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from vexlib.errors import InputError
+from vexlib.reviews.columns import choose_columns
+from vexlib.reviews.files import MAX_CELL, TOO_LONG, Table, blaming, read_tables
+from vexlib.reviews.values import as_text, encodable, filled, parse_dates, parse_ratings
+
+CHUNK = 5000  # records held at once; the first chunk of a file chooses its columns
+_TEXTS = pa.schema({"title": pa.large_string(), "body": pa.large_string()})
+_ENGLISH = re.compile(
+    r"(?i)\b(the|and|it|is|this|that|to|of|for|with|not|but|my|you|very|have|was|are|they|on|after"
+    r"|good|great|nice|best|bad|love|works?|product|quality)\b"
+)
+
+
+class Batch(NamedTuple):
+    """Consecutive records from position `first`, with their cells as given."""
+
+    first: int
+    titles: list[str]
+    bodies: list[str]
+
+
+class Reviews:
+    """Reviews that have been read and checked. `table` has a row for each, without its text."""
+
+    def __init__(
+        self, table: pd.DataFrame, scale: int | None, summary: list[str], paths: list[Path], spool: IO[bytes]
+    ) -> None:
+        self.table, self.scale, self.summary, self.paths = table, scale, summary, paths
+        self._spool = pa.ipc.open_file(spool)
+        weakref.finalize(self, spool.close)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def _chunks(self) -> Iterator[pa.RecordBatch]:
+        return map(self._spool.get_batch, range(self._spool.num_record_batches))
+
+    def batches(self, characters: int) -> Iterator[Batch]:
+        """Every record in order, in batches that end once they hold so many characters."""
+        batch, size = Batch(0, [], []), 0
+        for chunk in self._chunks():
+            for title, body in zip(chunk["title"].to_pylist(), chunk["body"].to_pylist(), strict=True):
+                batch.titles.append(title)
+                batch.bodies.append(body)
+                size += len(title) + len(body)
+                if size >= characters:
+                    yield batch
+                    batch, size = Batch(batch.first + len(batch.bodies), [], []), 0
+        if batch.bodies:
+            yield batch
+
+    def texts(self, positions: Iterable[int]) -> pd.DataFrame:
+        """The `title` and `body` at these positions, indexed by position."""
+        asked = np.fromiter(positions, int)
+        wanted, first, found = np.unique(asked), 0, []
+        for chunk in self._chunks():
+            found.append(chunk.take(wanted[(first <= wanted) & (wanted < first + len(chunk))] - first))
+            first += len(chunk)
+        texts = pa.Table.from_batches(found, _TEXTS).to_pandas()
+        return texts.set_axis(pd.Index(wanted, name="position")).loc[asked]
+
+
+Source: TypeAlias = str | Path | Sequence[Path] | Sequence[str] | pd.DataFrame | pd.Series | Reviews
+
+
+def read_reviews(
+    source: Source,
+    *,
+    text: str | None = None,
+    title: str | None = None,
+    rating: str | None = None,
+    date: str | None = None,
+    product: str | None = None,
+    dayfirst: bool | None = None,
+    needs: Collection[str] = ("rating", "date", "product"),
+) -> Reviews:
+    """Read a path ("-" is standard input), a list of `Path`s, a DataFrame, or strings that are reviews.
+
+    `text` to `product` name columns, which are otherwise found by name and content. `dayfirst` settles dates
+    such as 01/02/2024. Doubt about a column that is not in `needs` leaves it empty and is no error.
+
+    >>> read_reviews(pd.DataFrame({"Stars": ["1 of 5"], "Comment": ["The lid leaks."]})).table.rating.tolist()
+    [1.0]
+    """
+    if isinstance(source, Reviews):
+        return source
+    options = {"text": text, "title": title, "rating": rating, "date": date, "product": product}
+    given = {role: str(name) for role, name in options.items() if name is not None}
+    paths, tables = _open(source, given.values())
+    spool = TemporaryFile()  # noqa: SIM115 (Reviews closes it; having no name, it outlives no process)
+    parts = []
+    with pa.ipc.new_file(spool, _TEXTS) as writer:
+        for table in tables:
+            with blaming(table.name):
+                parts.append(_read_part(table, writer, given, needs, dayfirst))
+    scales = {part.scale: part.name for part in parts if part.scale}
+    if len(scales) > 1 and "rating" in needs:
+        stated = " and ".join(f"{name!r} out of {scale}" for scale, name in scales.items())
+        raise InputError(f"the files rate differently, {stated}; read them apart or use one scale")
+    joined, summary = _join(parts)
+    reviews = Reviews(joined, max(scales, default=None), summary, paths, spool)
+    if (foreign := _foreign_share(reviews)) > 0.2:
+        summary.append(f"About {foreign:.0%} of the reviews are not in English; the models read only English")
+    return reviews
+
+
+def _open(source: Source, given: Collection[str]) -> tuple[list[Path], Iterator[Table]]:
+    """The files of a source, and its tables."""
+    if isinstance(source, pd.DataFrame):
+        names = [str(name) for name in source.columns]
+        records = (dict(zip(names, row, strict=True)) for row in source.itertuples(index=False, name=None))
+        return [], iter([Table("the DataFrame", records, Counter())])
+    assert not isinstance(source, Reviews)
+    items = [Path(source)] if isinstance(source, str | Path) else list(source)
+    paths = [item.expanduser() for item in items if isinstance(item, Path)]
+    if not paths and not any(isinstance(item, Mapping | list | tuple) for item in items):
+        return [], iter([Table("the list", ({"text": item} for item in items), Counter())])
+    if len(paths) < len(items):
+        raise InputError("a list must hold only Paths or only reviews; pass records as a DataFrame")
+    tables = chain.from_iterable(read_tables(path, given) for path in paths)
+    return [path for path in paths if str(path) != "-"], tables
+
+
+class _Part(NamedTuple):
+    """One table after reading."""
+
+    name: str
+    rows: pd.DataFrame
+    columns: dict[str, str]
+    scale: int | None
+    notes: Counter[str]
+
+
+def _read_part(
+    table: Table,
+    writer: pa.ipc.RecordBatchFileWriter,
+    given: dict[str, str],
+    needs: Collection[str],
+    dayfirst: bool | None,
+) -> _Part:
+    columns: dict[str, str] = {}
+    frames = []
+    while chunk := list(islice(table.records, CHUNK)):
+        if not columns:
+            names, sample = dict.fromkeys(chain.from_iterable(chunk)), chunk[:: 1 + len(chunk) // 500]
+            columns = choose_columns({n: as_text(r.get(n) for r in sample) for n in names}, given, needs)
+        cells = {role: as_text([record.get(name) for record in chunk]) for role, name in columns.items()}
+        frames.append(_spool(cells, writer))
+    rows = pd.concat(frames or [_spool({"text": []}, writer)], ignore_index=True)
+    rows = rows.assign(row=rows.index, file=table.name)
+    return _Part(table.name, rows, columns, _parse(rows, needs, dayfirst, table.notes), table.notes)
+
+
+def _spool(cells: dict[str, list[str]], writer: pa.ipc.RecordBatchFileWriter) -> pd.DataFrame:
+    """Write a chunk's text to disk, and keep its other cells and what will tell its duplicates."""
+    empty = [""] * len(cells["text"])
+    if max(map(len, chain(*cells.values())), default=0) > MAX_CELL:
+        raise InputError(TOO_LONG)
+    titles, bodies = encodable(cells.get("title", empty)), encodable(cells["text"])
+    writer.write(pa.table([pa.array(titles), pa.array(bodies)], schema=_TEXTS))
+    texts = (titles.str.strip() + " " + bodies.str.strip()).to_numpy(object)
+    return pd.DataFrame(
+        {role: filled(cells.get(role, empty)) for role in ("id", "rating", "date", "product")}
+        | {
+            "text": pd.util.hash_array(texts, categorize=False),
+            "words": np.array([len(text.split(maxsplit=9)) for text in texts], np.int8),  # up to ten
+        }
+    )
+
+
+def _parse(
+    rows: pd.DataFrame, needs: Collection[str], dayfirst: bool | None, notes: Counter[str]
+) -> int | None:
+    """Turn the ratings and dates of `rows` into values, and give the scale of the ratings."""
+    scale = None
+    for role, missing in (("rating", np.nan), ("date", np.datetime64("NaT", "s"))):
+        cells, rows[role] = rows[role], missing
+        try:
+            if role == "rating":
+                rows[role], scale = parse_ratings(cells)
+            else:
+                rows[role] = parse_dates(cells, dayfirst)
+        except InputError:
+            if role in needs:
+                raise
+        if role in needs:
+            notes[f"unreadable {role}s"] += cells.count() - rows[role].count()
+    return scale
+
+
+def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
+    """The table of all the parts, and its summary."""
+    rows = pd.concat([part.rows.assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
+    has_text = rows["words"] > 0
+    rows["counted"] = has_text & ~_duplicates(rows[has_text]).reindex(rows.index, fill_value=False)
+    notes = sum((part.notes for part in parts), Counter[str]())
+    notes["records with no text"] = (~has_text).sum()
+    notes["duplicates, counted once"] = (has_text & ~rows["counted"]).sum()
+    taken = (", ".join(f"{role} = {name[:40]!r}" for role, name in part.columns.items()) for part in parts)
+    summary = [f"Records read: {len(rows):,}" + (f", from {len(parts)} files" if len(parts) > 1 else "")]
+    summary += [f"Columns: {columns}" for columns in dict.fromkeys(taken) if columns]
+    summary += [f"{note.capitalize()}: {count:,}" for note, count in notes.items() if count]
+    optional = ["file"] * (len(parts) > 1) + ["id"] * bool(rows["id"].count())
+    return rows[["row", *optional, "rating", "date", "product", "counted"]].rename_axis("position"), summary
+
+
+def _duplicates(rows: pd.DataFrame) -> pd.Series:
+    """Which rows repeat another. The copy that counts is chosen by content, never by its place."""
+    values = rows[["id", "rating", "date", "product", "text"]]
+    rows = rows.assign(
+        gaps=values.isna().sum(axis=1), content=pd.util.hash_pandas_object(values, index=False)
+    )
+    contents = rows.groupby("part")["content"].sum()  # equal for files with the same rows in any order
+    repeated_file = rows["part"].isin(contents.index[contents.duplicated()])
+    rows = rows[~repeated_file].sort_values(["gaps", "content"], kind="stable")
+    # Short ids are serial numbers, which start again in each file.
+    rows["scope"] = rows["part"].where(rows["id"].str.len() < 7, -1)
+    same_id = rows["id"].notna() & (rows.duplicated(["id", "scope"]) | rows.duplicated(["id", "text"]))
+    same_text = (rows["words"] >= 10) & rows.duplicated(["product", "text"])
+    return (same_id | same_text).reindex(repeated_file.index, fill_value=True)
+
+
+def _foreign_share(reviews: Reviews) -> float:
+    """The share of longer reviews, in a sample, that have none of the commonest English words."""
+    bodies = reviews.texts(range(0, len(reviews), 1 + len(reviews) // 500))["body"]
+    longer = [body[:300] for body in bodies if len("".join(filter(str.isalpha, body[:300])).encode()) >= 30]
+    return sum(not _ENGLISH.search(body) for body in longer) / max(len(longer), 1)
