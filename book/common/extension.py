@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import shutil
 from html import escape
 from typing import Any
 
@@ -85,6 +86,15 @@ def every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> list[s
     return sorted(env.found_docs)
 
 
+def offer_notebook(app: Sphinx, page: str, template: str, context: dict, doctree: nodes.document) -> None:
+    """Add the executed notebook to the download menu. The theme does so only beside a Binder button."""
+    if "kernelspec" in app.env.metadata.get(page, {}):
+        context["ipynb_source"] = name = f"{page}.ipynb"
+        copy = app.outdir / "_sources" / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(app.outdir.parent / "jupyter_execute" / name, copy)
+
+
 def report(app: Sphinx, error: Exception | None) -> None:
     """Print after Jupyter Book's closing banner, where a reader will look."""
     if error:
@@ -108,5 +118,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("run-times", Summary)
     app.connect("env-get-outdated", every_page)
     app.connect("doctree-resolved", fill_summaries)
+    app.connect("html-page-context", offer_notebook, priority=400)
     app.connect("build-finished", report)
     return {"parallel_read_safe": True}

@@ -48,5 +48,6 @@ def test_claims_reach_the_first_page_and_the_last_lines_count_missing_results(tm
     first, chapter = ((site / "book" / f"{name}.html").read_text() for name in ("index", "trial"))
     assert '<a href="trial.html#trial-table">It wins.</a>' in first and "not reproduced" in first
     assert 'id="trial-table"' in chapter and "Not recomputed" in chapter and ">25%<" in chapter
+    assert "download-notebook-button" in chapter
     assert json.loads((site / "_sources" / "book" / "trial.ipynb").read_text())["nbformat"] == 4
     assert "for want of a corpus: 1." in capfd.readouterr().out.splitlines()[-3]
