@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
 from vexlib.errors import InputError
-from vexlib.reviews.values import filled, parse_dates, parse_ratings
+from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings
 
 # For each role, patterns from the surest name to the least sure. They match a name in lower case without
-# its punctuation or a prefix such as "review".
+# its punctuation, after an optional prefix such as "review".
 NAMES = {
     "text": [
         "(full)?(text|body|content|review)s?",
@@ -34,7 +36,8 @@ NAMES = {
     ],
     "id": ["(uu)?id"],
 }
-_PREFIX = re.compile("^(attributes|data|im)?(customer|user(?!id)|verified)?(reviews?)?(?=.)")
+_PREFIX = "(attributes|data|im)?(customer|user|verified)?(reviews?)?"
+_ANY_NAME = re.compile(f"{_PREFIX}({'|'.join(chain(*NAMES.values()))})")
 _NOT_THE_REVIEW = re.compile("repl[iy]|response|author|name|url|link|product|count|total|average|avg|helpful")
 _HINTS = {"text": "review|comment|feedback", "rating": "rating|star(?!t)", "date": "date|time"}
 _NUMERIC = re.compile(r"[-+\d★☆⭐][-+\d★☆⭐.,:/ TZ]*")
@@ -51,7 +54,7 @@ def _sureness(name: str, role: str) -> int:
     if role == "id" and plain.startswith(("customer", "user")):
         return 0
     for tier, pattern in enumerate(NAMES[role]):
-        if re.fullmatch(pattern, plain) or re.fullmatch(pattern, _PREFIX.sub("", plain)):
+        if re.fullmatch(f"{_PREFIX}({pattern})", plain):
             return 2 * (len(NAMES[role]) - tier) - ("review" not in plain)
     return 0
 
@@ -63,7 +66,7 @@ def names_text(name: str) -> bool:
 def header_score(row: Sequence[str], given: Collection[str]) -> int:
     """How many cells are names that we know or the user gave; 0 if the row may well be a review."""
     cells = [cell.strip() for cell in row]
-    known = [c for c in cells if c in given or (len(c) < 50 and any(_sureness(c, role) for role in NAMES))]
+    known = [c for c in cells if c in given or (len(c) < 50 and _ANY_NAME.fullmatch(_plain(c)))]
     return len(known) if len(known) > 1 or any(c in given or names_text(c) for c in known) else 0
 
 
@@ -87,11 +90,11 @@ def find_header(rows: Sequence[Sequence[str]], given: Collection[str]) -> int | 
 
 
 def choose_columns(
-    sample: Mapping[str, list[str]], given: Mapping[str, str], needs: Collection[str]
+    sample: Mapping[str, Sequence[Any]], given: Mapping[str, str], needs: Collection[str]
 ) -> dict[str, str]:
     """The column for each role that has one. Doubt is an error only where the role is needed."""
     chosen = {role: _look_up(name, role, sample) for role, name in given.items()}
-    cells = {name: filled(column) for name, column in sample.items()}
+    cells = {name: filled(as_text(column)) for name, column in sample.items()}
     for role in NAMES:
         if role in chosen:
             continue

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from io import TextIOWrapper
 from itertools import chain, islice
@@ -28,22 +28,23 @@ MAX_CELL = 10_000_000  # characters in a cell, or in a line of a table
 MAX_WHOLE = 500_000_000  # bytes of a workbook or a JSON document, which cannot be streamed
 FREE_UNPACKED, MAX_RATIO = 200_000_000, 100  # past so many bytes, an archive may grow only so many times
 TOO_LONG = f"a cell or line has over {MAX_CELL:,} characters; shorten or remove it"
+CHUNK = 5000  # records held at once; the first chunk of a table chooses its columns
 HEAD = 30  # rows searched for the header
-ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1251 cp932 cp949 gb18030"
-).split()
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS = [*_UNICODE, "cp1252", "mac-roman", "cp1251", "cp932", "cp949", "gb18030"]
 _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet"}
 _REVIEW_LIST = re.compile(r"(?i)(reviews|results|data|items|records|rows|entry)$")
 _PRODUCT_KEY = re.compile(r"(?i)(product\w*\.)?(product_?)?(name|title|id|asin)")
 
 Record = dict[str, Any]
+Chunk = dict[str, Sequence[Any]]  # consecutive records, by column
 
 
 class Table(NamedTuple):
     """The records of a file, a member of an archive or a sheet. Reading them fills `notes`."""
 
     name: str
-    records: Iterator[Record]
+    chunks: Iterator[Chunk]
     notes: Counter[str]
 
 
@@ -55,6 +56,8 @@ def blaming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name}: line {error.lineno} is not valid JSON ({error.msg}); mend it") from None
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({str(error)[:100]!r})"
         raise InputError(f"{name}: cannot be read: {cause}") from None
@@ -68,19 +71,13 @@ def read_tables(path: Path, given: Collection[str]) -> Iterator[Table]:
             yield from _tables(member, unpacked, given)
 
 
-@contextmanager
-def _seekable(path: Path) -> Iterator[IO[bytes]]:
+def _seekable(path: Path) -> IO[bytes]:
+    """The file itself, or a copy of standard input or a pipe."""
     if str(path) != "-" and path.is_file():
-        with path.open("rb") as file:
-            yield file
-        return
-    with TemporaryFile() as copy:
-        if str(path) == "-":
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-        else:
-            with path.open("rb") as pipe:
-                shutil.copyfileobj(pipe, copy)
-        yield copy
+        return path.open("rb")
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as pipe:
+        shutil.copyfileobj(pipe, copy := TemporaryFile())  # noqa: SIM115
+    return copy
 
 
 def _start(file: IO[bytes]) -> bytes:
@@ -133,7 +130,7 @@ def _tables(name: str, file: IO[bytes], given: Collection[str]) -> Iterator[Tabl
         sheets = _sheets(file, given)
         for sheet, rows in sheets.items():
             notes = Counter()
-            yield Table(f"{name}/{sheet}" if len(sheets) > 1 else name, _records(rows, given, notes), notes)
+            yield Table(f"{name}/{sheet}" if len(sheets) > 1 else name, _chunks(rows, given, notes), notes)
     elif _start(file) == b"PAR1":
         yield Table(name, _parquet(file), notes)
     else:
@@ -142,17 +139,17 @@ def _tables(name: str, file: IO[bytes], given: Collection[str]) -> Iterator[Tabl
             yield Table(name, _text(text, suffix, given, notes), notes)
 
 
-def _parquet(file: IO[bytes]) -> Iterator[Record]:
+def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
     import pyarrow.parquet
 
     parquet = pyarrow.parquet.ParquetFile(file)
     groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
     _check_unpacked(sum(group.total_byte_size for group in groups), file.seek(0, 2))
-    for batch in parquet.iter_batches(1000, use_threads=False):
-        yield from map(_flat, batch.to_pylist())
+    for batch in parquet.iter_batches(CHUNK, use_threads=False):
+        yield pyarrow.table(batch).flatten().to_pydict()
 
 
-def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[Sequence[str]]]:
+def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[list[str]]]:
     """The rows of the sheets with the best header, or of the longest sheet if none has one."""
     import fastexcel
 
@@ -173,12 +170,13 @@ def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[Seque
     return {name: map(list, rows) for name, rows in sheets.items() if ranks[name] == max(ranks.values())}
 
 
-def _text(text: TextIO, suffix: str, given: Collection[str], notes: Counter[str]) -> Iterator[Record]:
+def _text(text: TextIO, suffix: str, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
     start = text.read(1000).lstrip()
     text.seek(0)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"|\[\s*"', start):
-        for value in _json_values(text, notes):
-            yield from _json_records(value)
+        records = chain.from_iterable(map(_json_records, _json_values(text, notes)))
+        while chunk := list(islice(records, CHUNK)):
+            yield {key: [record.get(key) for record in chunk] for key in dict.fromkeys(chain(*chunk))}
     elif re.match(r"(?i)<(!doctype|\?xml|html)|%PDF", start):
         raise InputError("this is a page or a document, not a table; export the reviews as CSV")
     else:
@@ -193,7 +191,7 @@ def _encoding(file: IO[bytes]) -> str:
     first = next(blocks, b"")
     telling = next((block for block in chain([first], blocks) if not block.isascii()), first)
     file.seek(0)
-    encoding = chardet.detect(telling, include_encodings=[*ENCODINGS, "ascii"])["encoding"]
+    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("this is not CSV, JSON, Excel, Parquet or text; export the reviews as one of them")
     return encoding
@@ -207,30 +205,31 @@ def _lines(text: TextIO, limit: int, complaint: str) -> Iterator[str]:
 
 
 def _json_values(text: TextIO, notes: Counter[str]) -> Iterator[Any]:
-    """A value for each line, or the one value of a document whose first line is not whole."""
+    """A value for each line, or the one value of a document that spans lines."""
     too_large = f"the JSON document is over {MAX_WHOLE // 10**6} MB; save it as JSON Lines"
-    decode, streaming = json.JSONDecoder(strict=False).decode, False
-    for number, line in enumerate(_lines(text, MAX_WHOLE, too_large)):
+    decode, first = json.JSONDecoder(strict=False).decode, True
+    for number, line in enumerate(_lines(text, MAX_WHOLE, too_large), 1):
         if line.isspace():
             notes["blank rows skipped"] += 1
             continue
         try:
-            if not streaming and line.strip()[-1] not in '}]"':
-                if os.fstat(text.fileno()).st_size > MAX_WHOLE:
-                    raise InputError(too_large)
-                line += text.read()
             yield decode(line)
         except json.JSONDecodeError as error:
-            where = number + (1 if streaming else error.lineno)
-            raise InputError(f"line {where} is not valid JSON ({error.msg}); mend or remove it") from None
-        streaming = True
+            if not first:
+                raise InputError(
+                    f"line {number} is not valid JSON ({error.msg}); mend or remove it"
+                ) from None
+            if os.fstat(text.fileno()).st_size > MAX_WHOLE:
+                raise InputError(too_large) from None
+            yield decode("\n" * (number - 1) + line + text.read())
+        first = False
 
 
 def _flat(record: Record) -> Record:
     """`{"a": {"b": 1}}` as `{"a.b": 1}`."""
     if dict not in map(type, record.values()):
         return record
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         flat |= {f"{key}.{k}": v for k, v in _flat(value).items()} if type(value) is dict else {key: value}
     return flat
@@ -280,7 +279,7 @@ def _review_list(record: Record) -> str | None:
     return next(wrappers, None)
 
 
-def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter[str]) -> Iterator[Record]:
+def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
     lines = _lines(text, MAX_CELL, TOO_LONG)
     head = list(islice(lines, HEAD))
     lines = chain(head, lines)
@@ -294,9 +293,9 @@ def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter
     except csv.Error:
         delimiter, spaced = "", False
     if delimiter and (named or not spaced):  # a comma and a space, under no header, is prose
-        return _records(_rows(lines, delimiter, spaced), given, notes)
+        return _chunks(_rows(lines, delimiter, spaced), given, notes)
     rows = ([line.rstrip("\r\n")] for line in lines) if prose else _rows(lines, "\x1f", False)
-    return _records(rows, given, notes)
+    return _chunks(rows, given, notes)
 
 
 def _rows(lines: Iterator[str], delimiter: str, spaced: bool) -> Iterator[list[str]]:
@@ -320,7 +319,7 @@ def _rows(lines: Iterator[str], delimiter: str, spaced: bool) -> Iterator[list[s
                 yield row
             return
         except csv.Error as error:
-            if "field limit" in str(error) and delimiter not in taken[-1]:
+            if "field limit" in str(error) and delimiter != "\t":
                 raise InputError(TOO_LONG) from None
             yield _row_with_stray_quote(taken[0], reader)
             put_back.extendleft(reversed(taken[1:]))
@@ -338,8 +337,8 @@ def _row_with_stray_quote(line: str, reader: Any) -> list[str]:
         return next(reader([line], quoting=csv.QUOTE_NONE))
 
 
-def _records(rows: Iterable[Sequence[str]], given: Collection[str], notes: Counter[str]) -> Iterator[Record]:
-    """Rows as records, under their header or, without one, under the names 1, 2, 3 ..."""
+def _chunks(rows: Iterable[list[str]], given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
+    """Rows as columns, under their header or, without one, under the names 1, 2, 3 ..."""
     rows = iter(rows)
     head = list(islice(rows, HEAD))
     at = find_header(head, given)
@@ -350,17 +349,27 @@ def _records(rows: Iterable[Sequence[str]], given: Collection[str], notes: Count
         names[f"{name} ({number})" if name in names else name] = None
     notes["rows above the header skipped"] += at or 0
     start = 0 if at is None else at + 1
-    for number, row in enumerate(chain(head[start:], rows), start + 1):
+    records = _records(enumerate(chain(head[start:], rows), start + 1), header, notes)
+    while chunk := list(islice(records, CHUNK)):
+        yield dict(zip(names, zip(*chunk, strict=False), strict=False))
+
+
+def _records(
+    rows: Iterable[tuple[int, list[str]]], header: list[str], notes: Counter[str]
+) -> Iterator[list[str]]:
+    width = len(header)
+    for number, row in rows:
         if not any(map(str.strip, row)):
             notes["blank rows skipped"] += 1
         elif row == header:
             notes["repeated headers skipped"] += 1
-        elif len(row) > len(names) and any(map(str.strip, row[len(names) :])):
+        elif len(row) < width:
+            notes["rows with too few cells"] += 1
+            yield row + [""] * (width - len(row))
+        elif len(row) == width or not any(map(str.strip, row[width:])):
+            yield row
+        else:
             raise InputError(
-                f"row {number} has {len(row)} cells for {len(names)} columns; "
+                f"row {number} has {len(row)} cells for {width} columns; "
                 "put quotes around a cell that holds the separator, and double the quotes inside it"
             )
-        else:
-            if len(row) < len(names):
-                notes["rows with too few cells"] += 1
-            yield dict(zip(names, row, strict=False))

@@ -4,7 +4,7 @@ import re
 import weakref
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple, TypeAlias
@@ -14,11 +14,11 @@ import pandas as pd
 import pyarrow as pa
 
 from vexlib.errors import InputError
-from vexlib.reviews.columns import choose_columns
-from vexlib.reviews.files import MAX_CELL, TOO_LONG, Table, blaming, read_tables
-from vexlib.reviews.values import as_text, encodable, filled, parse_dates, parse_ratings
+from vexlib.reviews.columns import NAMES, choose_columns
+from vexlib.reviews.files import CHUNK, MAX_CELL, TOO_LONG, Chunk, Table, blaming, read_tables
+from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings, product_names
 
-CHUNK = 5000  # records held at once; the first chunk of a file chooses its columns
+_VALUES = ["id", "rating", "date", "product"]
 _TEXTS = pa.schema({"title": pa.large_string(), "body": pa.large_string()})
 _ENGLISH = re.compile(
     r"(?i)\b(the|and|it|is|this|that|to|of|for|with|not|but|my|you|very|have|was|are|they|on|after"
@@ -122,18 +122,21 @@ def read_reviews(
 def _open(source: Source, given: Collection[str]) -> tuple[list[Path], Iterator[Table]]:
     """The files of a source, and its tables."""
     if isinstance(source, pd.DataFrame):
-        names = [str(name) for name in source.columns]
-        records = (dict(zip(names, row, strict=True)) for row in source.itertuples(index=False, name=None))
-        return [], iter([Table("the DataFrame", records, Counter())])
+        return [], iter([Table("the DataFrame", _slices(source), Counter())])
     assert not isinstance(source, Reviews)
     items = [Path(source)] if isinstance(source, str | Path) else list(source)
     paths = [item.expanduser() for item in items if isinstance(item, Path)]
     if not paths and not any(isinstance(item, Mapping | list | tuple) for item in items):
-        return [], iter([Table("the list", ({"text": item} for item in items), Counter())])
+        return [], iter([Table("the list", _slices(pd.DataFrame({"text": items}, dtype=object)), Counter())])
     if len(paths) < len(items):
         raise InputError("a list must hold only Paths or only reviews; pass records as a DataFrame")
     tables = chain.from_iterable(read_tables(path, given) for path in paths)
     return [path for path in paths if str(path) != "-"], tables
+
+
+def _slices(frame: pd.DataFrame) -> Iterator[Chunk]:
+    for start in range(0, len(frame), CHUNK):
+        yield {str(name): column.tolist() for name, column in frame.iloc[start : start + CHUNK].items()}
 
 
 class _Part(NamedTuple):
@@ -155,30 +158,36 @@ def _read_part(
 ) -> _Part:
     columns: dict[str, str] = {}
     frames = []
-    while chunk := list(islice(table.records, CHUNK)):
-        if not columns:
-            names, sample = dict.fromkeys(chain.from_iterable(chunk)), chunk[:: 1 + len(chunk) // 500]
-            columns = choose_columns({n: as_text(r.get(n) for r in sample) for n in names}, given, needs)
-        cells = {role: as_text([record.get(name) for record in chunk]) for role, name in columns.items()}
-        frames.append(_spool(cells, writer))
-    rows = pd.concat(frames or [_spool({"text": []}, writer)], ignore_index=True)
+    for chunk in table.chunks:
+        sample = {name: cells[:: 1 + len(cells) // 500] for name, cells in chunk.items()}
+        columns = columns or choose_columns(sample, given, needs)
+        size = len(next(iter(chunk.values())))
+        cells = {role: as_text(chunk.get(columns.get(role, ""), [""] * size)) for role in NAMES}
+        frames.append(_spool(cells, writer, table.notes))
+    empty = dict.fromkeys(NAMES, as_text([]))
+    rows = pd.concat(frames or [_spool(empty, writer, table.notes)], ignore_index=True)
+    rows = rows.assign(**{role: filled(rows[role]) for role in _VALUES})
     rows = rows.assign(row=rows.index, file=table.name)
     return _Part(table.name, rows, columns, _parse(rows, needs, dayfirst, table.notes), table.notes)
 
 
-def _spool(cells: dict[str, list[str]], writer: pa.ipc.RecordBatchFileWriter) -> pd.DataFrame:
+def _spool(
+    cells: dict[str, pd.Series], writer: pa.ipc.RecordBatchFileWriter, notes: Counter[str]
+) -> pd.DataFrame:
     """Write a chunk's text to disk, and keep its other cells and what will tell its duplicates."""
-    empty = [""] * len(cells["text"])
-    if max(map(len, chain(*cells.values())), default=0) > MAX_CELL:
+    titles, bodies = cells["title"], cells["text"]
+    texts = titles.str.strip() + " " + bodies.str.strip()
+    strings = texts.to_numpy(object)
+    if max(map(len, strings), default=0) > MAX_CELL + 1:
         raise InputError(TOO_LONG)
-    titles, bodies = encodable(cells.get("title", empty)), encodable(cells["text"])
     writer.write(pa.table([pa.array(titles), pa.array(bodies)], schema=_TEXTS))
-    texts = (titles.str.strip() + " " + bodies.str.strip()).to_numpy(object)
+    notes["records with unreadable characters"] += sum("\ufffd" in text for text in strings)
     return pd.DataFrame(
-        {role: filled(cells.get(role, empty)) for role in ("id", "rating", "date", "product")}
+        {role: cells[role] for role in _VALUES}
         | {
-            "text": pd.util.hash_array(texts, categorize=False),
-            "words": np.array([len(text.split(maxsplit=9)) for text in texts], np.int8),  # up to ten
+            "text": pd.util.hash_array(strings, categorize=False),
+            "has_text": texts != " ",
+            "ten_words": texts.str.match(r"\s*(\S+\s+){9}\S"),
         }
     )
 
@@ -206,7 +215,8 @@ def _parse(
 def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
     """The table of all the parts, and its summary."""
     rows = pd.concat([part.rows.assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
-    has_text = rows["words"] > 0
+    rows["product"] = product_names(rows["product"])
+    has_text = rows["has_text"]
     rows["counted"] = has_text & ~_duplicates(rows[has_text]).reindex(rows.index, fill_value=False)
     notes = sum((part.notes for part in parts), Counter[str]())
     notes["records with no text"] = (~has_text).sum()
@@ -221,7 +231,7 @@ def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
 
 def _duplicates(rows: pd.DataFrame) -> pd.Series:
     """Which rows repeat another. The copy that counts is chosen by content, never by its place."""
-    values = rows[["id", "rating", "date", "product", "text"]]
+    values = rows[[*_VALUES, "text"]]
     rows = rows.assign(
         gaps=values.isna().sum(axis=1), content=pd.util.hash_pandas_object(values, index=False)
     )
@@ -231,7 +241,7 @@ def _duplicates(rows: pd.DataFrame) -> pd.Series:
     # Short ids are serial numbers, which start again in each file.
     rows["scope"] = rows["part"].where(rows["id"].str.len() < 7, -1)
     same_id = rows["id"].notna() & (rows.duplicated(["id", "scope"]) | rows.duplicated(["id", "text"]))
-    same_text = (rows["words"] >= 10) & rows.duplicated(["product", "text"])
+    same_text = rows["ten_words"] & rows.duplicated(["product", "text"])
     return (same_id | same_text).reindex(repeated_file.index, fill_value=True)
 
 

@@ -2,51 +2,58 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from dateutil import parser
 
 from vexlib.errors import InputError
 
-SCALES = (5, 10, 100)
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_RATING = re.compile(r"[^\d-]*(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\D*(?:/|of|von|sur|de|su)\s*(\d+))?\D*")
+_RATING = re.compile(r"[^\d#-]*(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\D*(?:/|of|von|sur|de|su)\s*(\d+))?\D*")
 _TIME = r"(?i)(t|,? at |,? )?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|gmt|[a-z]{1,2}[sd]t|cet)\b)?"
 _ZONE = r"( ?[+-]\d\d(:?\d\d)?)?"
 _DAY_AND_MONTH = r"^(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{4}|\d\d)$"
 
 
-def as_text(cells: Iterable[Any]) -> list[str]:
+def as_text(cells: Sequence[Any]) -> pd.Series:
     """Strings stay as they are, a missing cell is empty, and anything else is written out."""
-    return [cell if type(cell) is str else _written(cell) for cell in cells]
+    try:
+        strings = pa.array(cells, pa.large_string())
+    except (pa.ArrowException, UnicodeError):
+        strings = pa.array(map(_written, cells), pa.large_string())
+    return pd.Series(strings.fill_null(""), dtype="str")
 
 
 def _written(cell: Any) -> str:
+    if isinstance(cell, str):  # JSON can hold half an emoji; one U+FFFD in its place keeps the offsets
+        return re.sub("[\ud800-\udfff]", "\ufffd", cell)
     if cell is None or cell is pd.NA or cell is pd.NaT or (isinstance(cell, float) and np.isnan(cell)):
         return ""
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
     if isinstance(cell, list):  # scrapers give a review as its paragraphs
-        return "\n".join(as_text(cell))
+        return "\n".join(map(_written, cell))
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def encodable(texts: list[str]) -> pd.Series:
-    """Half an emoji, which JSON can hold and UTF-8 cannot, becomes one U+FFFD, so offsets hold."""
-    try:
-        return pd.Series(texts, dtype="str")
-    except UnicodeEncodeError:
-        return pd.Series([re.sub("[\ud800-\udfff]", "\ufffd", text) for text in texts], dtype="str")
-
-
-def filled(cells: list[str]) -> pd.Series:
+def filled(cells: pd.Series) -> pd.Series:
     """The cells of a column that is not prose, trimmed, with `NA` and the like as missing."""
-    column = encodable(cells).str.strip()
-    return column.mask(column.str.lower().isin(["", "na", "n/a", "nan", "null", "none", "-", "#name?"]))
+    column = cells.str.strip()
+    return column.mask(column.str.fullmatch(r"(?i)(n/?a|nan|null|none|-|#name\?)?"))
+
+
+def product_names(cells: pd.Series) -> pd.Series:
+    """Spellings of a name that differ only in case, spacing or a last full stop become the commonest."""
+    spellings = (
+        cells.value_counts().sort_index().sort_values(ascending=False, kind="stable").index.to_series()
+    )
+    plain = spellings.str.normalize("NFKC").str.lower().str.replace(r"\s|\.$", "", regex=True)
+    return cells.map(spellings.groupby(plain).transform("first")).astype("str")
 
 
 def parse_ratings(cells: pd.Series) -> tuple[pd.Series, int | None]:
@@ -59,13 +66,15 @@ def parse_ratings(cells: pd.Series) -> tuple[pd.Series, int | None]:
     read = {cell: _rating(cell) for cell in cells.dropna().unique()}
     ratings = cells.map({cell: rating for cell, (rating, _) in read.items()}).astype(float)
     stated = {top for _, top in read.values() if top}
+    if not ratings.count():
+        return ratings, None
     if len(stated) > 1:
         raise InputError(f"ratings are out of both {min(stated)} and {max(stated)}; put them on one scale")
-    if ratings.isna().all():
-        return ratings, None
-    usual_top = ratings.quantile(0.95, interpolation="lower")  # a few typing errors do not set the scale
-    scale = stated.pop() if stated else next((top for top in SCALES if usual_top <= top), None)
-    return ratings.where(ratings <= (scale or -1)), scale
+    # A few typing errors do not set the scale.
+    usual_top = ratings[ratings <= 10].quantile(0.95, interpolation="higher")
+    scale = stated.pop() if stated else 100 if ratings.median() > 10 else 10 if usual_top > 5 else 5
+    ratings = ratings.where(ratings <= scale)
+    return ratings, scale if ratings.count() else None
 
 
 def _rating(cell: str) -> tuple[float, int | None]:

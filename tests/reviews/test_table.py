@@ -1,0 +1,111 @@
+import os
+import random
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from vexlib.errors import InputError
+from vexlib.reviews import read_reviews, table
+
+LONG = "The lid leaks all over the counter each time that I pour"
+
+
+def random_reviews(seed):
+    rng = random.Random(seed)
+    return pd.DataFrame(
+        {
+            "review_id": rng.choice([None, f"review-{rng.randrange(60)}"]),
+            "text": rng.choice(["", "Good app", f"{LONG} {rng.randrange(9)}"]),
+            "rating": rng.choice([None, 1, 5]),
+            "product": rng.choice([None, "Kettle", "kettle", "Toaster"]),
+        }
+        for _ in range(80)
+    )
+
+
+def counted(source):
+    reviews = read_reviews(source)
+    rows = reviews.table.join(reviews.texts(reviews.table.index)).query("counted")
+    return sorted(map(repr, rows[["id", "rating", "product", "body"]].to_numpy().tolist()))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_same_reviews_count_when_shuffled_or_given_twice(seed, tmp_path):
+    frame = random_reviews(seed)
+    shuffled = frame.sample(frac=1, random_state=seed)
+    frame.to_csv(tmp_path / "a.csv")
+    shuffled.to_csv(tmp_path / "b.csv")
+    assert counted(frame) == counted(shuffled) == counted([tmp_path / "a.csv", tmp_path / "b.csv"])
+    assert 10 < len(counted(frame)) < (frame["text"] != "").sum()
+
+
+def test_long_texts_are_duplicates_and_short_ones_are_not():
+    reviews = read_reviews([LONG] * 20 + ["Good app"] * 3)
+    assert reviews.table["counted"].tolist() == [True] + [False] * 19 + [True] * 3
+    assert "Duplicates, counted once: 19" in reviews.summary
+
+
+def test_products_keep_texts_apart_and_ids_join_them():
+    frame = pd.DataFrame({"text": [LONG, LONG, "Ok", "Ok"], "sku": list("ABAA"), "review_id": list("1233")})
+    assert read_reviews(frame).table["counted"].tolist() == [True, True, True, False]
+
+
+def test_several_files_with_their_own_serial_numbers(write):
+    paths = [write("id,text\n1,Leaks\n2,Loud\n", "a.csv"), write('{"id": 1, "body": "Slow"}', "b.jsonl")]
+    rows = read_reviews(paths).table
+    assert list(rows) == ["row", "file", "id", "rating", "date", "product", "counted"]
+    assert rows["row"].tolist() == [0, 1, 0]
+    assert [Path(name).name for name in rows["file"]] == ["a.csv", "a.csv", "b.jsonl"]
+    assert rows["counted"].all()
+
+
+def test_missing_text_keeps_its_place(bodies):
+    for source in (["Leaks", None, "", "NA"], pd.Series(["Leaks", None, "", "NA"], index=[9, 3, 3, 1])):
+        reviews = read_reviews(source)
+        assert bodies(reviews) == ["Leaks", "", "", "NA"]
+        assert reviews.table["counted"].tolist() == [True, False, False, True]
+    assert read_reviews(reviews) is reviews
+
+
+def test_a_mixed_list_is_refused():
+    with pytest.raises(InputError, match="only Paths or only reviews"):
+        read_reviews([Path("a.csv"), "It leaks"])
+
+
+@pytest.mark.parametrize("characters", [1, 100, 10**9])
+def test_batches_and_texts_cross_chunks(characters, monkeypatch):
+    monkeypatch.setattr(table, "CHUNK", 7)
+    frame = pd.DataFrame({"title": [f"t{i}" for i in range(50)], "body": [f" b{i}\r\n" for i in range(50)]})
+    reviews = read_reviews(frame)
+    batches = list(reviews.batches(characters))
+    rows = [
+        (b.first + i, *row) for b in batches for i, row in enumerate(zip(b.titles, b.bodies, strict=True))
+    ]
+    assert rows == list(frame.itertuples(name=None))
+    assert all(characters <= len("".join(b.titles + b.bodies)) < characters + 10 for b in batches[:-1])
+    assert reviews.texts([49, 0, 7, 7]).equals(frame.loc[[49, 0, 7, 7]])
+
+
+def test_another_language_is_reported():
+    spanish, chinese = "La tapa gotea cada vez que sirvo agua caliente", "盖子每次倒水的时候都会漏水"
+    assert "About 67% of the reviews are not in English" in read_reviews([LONG, spanish, chinese]).summary[-1]
+    assert "English" not in read_reviews([LONG, "Superb", "👍👍"]).summary[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "records", "columns"),
+    [
+        ("amazon-products/router.csv", 585, "reviewText summary overall unixReviewTime asin"),
+        ("review-exports/batteries.csv", 2815, "desc title rating date asin"),
+        ("review-exports/smart-speakers.tsv", 3150, "verified_reviews rating date variation"),
+        ("review-exports/wireless-mouse.csv", 2549, "Review Star Rating Review Dates"),
+        ("review-exports/clothing.csv.zip", 23486, "Review Text Title Rating Clothing ID"),
+    ],
+)
+def test_real_exports(name, records, columns):
+    path = Path(os.environ.get("VEXLIB_DATA", ""), name)
+    if not path.exists():
+        pytest.skip(f"{name} is not in the folder that VEXLIB_DATA names")
+    reviews = read_reviews(path)
+    assert (len(reviews), " ".join(reviews.summary[1].split("'")[1::2])) == (records, columns)
