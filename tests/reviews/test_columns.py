@@ -91,3 +91,13 @@ def test_an_id_or_title_shared_by_many_reviews_is_not_the_reviews():
 def test_a_sparse_product_column_loses_to_a_full_one():
     frame = pd.DataFrame({"text": CELLS["text"], "product": ["Size: AA", None], "asin": ["B1", "B2"]})
     assert read_reviews(frame).table["product"].tolist() == ["B1", "B2"]
+
+
+def test_a_strange_header_is_read_by_content_and_a_familiar_one_is_not():
+    frame = pd.DataFrame({"Sterne": CELLS["rating"], "Datum": CELLS["date"], "Kommentar": CELLS["text"]})
+    assert read_reviews(frame).summary[1] == "Columns: text = 'Kommentar', rating = 'Sterne', date = 'Datum'"
+    assert read_reviews(frame.set_axis(["quantity", "bought", "text"], axis=1)).scale is None
+
+
+def test_an_empty_name_leaves_a_column_out():
+    assert read_reviews(pd.DataFrame({"text": CELLS["text"], "score": [1, 2]}), rating="").scale is None

@@ -6,6 +6,7 @@ import random
 import sys
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -29,6 +30,7 @@ WRITERS = {
     "by-column.json": lambda path: FRAME.to_json(path),
     "no-suffix": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "a.parquet": lambda path: FRAME.to_parquet(path),
+    "categories.parquet": lambda path: FRAME.astype("category").to_parquet(path),
 }
 
 
@@ -165,6 +167,7 @@ def test_no_reviews(content, write):
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.json", '\n[\n{"text": "a"},\n]', "line [34] is not valid JSON"),
         ("a.json", "[" * 100_000, "damaged"),
+        ("a.json", '{"columns": ["text"], "data": [["a"]]}', "lists with no names"),
         ("a.gz", gzip.compress(b"text\n" * 100)[:-12], "damaged"),
         ("a.zip", b"PK\x03\x04 cut off", "damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0 cut off", "damaged"),
@@ -204,3 +207,22 @@ def test_unpacked_limit(name, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_WHOLE", 10_000)
     with pytest.raises(InputError, match="unpacks to over"):
         read_reviews(tmp_path / name)
+
+
+def test_a_repeated_cell_counts_towards_the_size_of_parquet(tmp_path, monkeypatch):
+    pd.DataFrame({"text": ["It leaks. " * 100] * 2000}).to_parquet(tmp_path / "a.parquet")
+    monkeypatch.setattr(files, "FREE_UNPACKED", 100_000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        read_reviews(tmp_path / "a.parquet")
+
+
+def test_a_far_cell_is_refused_and_a_far_style_is_not(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "text", "It leaks"
+    book.active["Z1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert len(read_reviews(tmp_path / "a.xlsx")) == 1
+    book.active["Z1048576"] = "x"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="spans over"):
+        read_reviews(tmp_path / "a.xlsx")

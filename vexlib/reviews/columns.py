@@ -63,16 +63,21 @@ def names_text(name: str) -> bool:
     return len(name) < 50 and _sureness(name, "text") > 0
 
 
-def header_score(row: Sequence[str], given: Collection[str]) -> int:
-    """How many cells are names that we know or the user gave; 0 if the row may well be a review."""
-    cells = [cell.strip() for cell in row]
-    known = [c for c in cells if c in given or (len(c) < 50 and _ANY_NAME.fullmatch(_plain(c)))]
-    return len(known) if len(known) > 1 or any(c in given or names_text(c) for c in known) else 0
+def header_scores(rows: Sequence[Sequence[str]], given: Collection[str]) -> list[int]:
+    """How many of each row's cells are names that we know or the user gave; 0 if it may well be a review."""
+    scores: list[int] = []
+    for row in rows:
+        cells = [cell.strip() for cell in row]
+        known = [c for c in cells if c in given or (len(c) < 50 and _ANY_NAME.fullmatch(_plain(c)))]
+        likely = not scores or all(len(cell.split()) <= 2 for cell in cells)
+        enough = len(known) > 1 or (likely and any(c in given or names_text(c) for c in known))
+        scores.append(len(known) if enough else 0)
+    return scores
 
 
 def find_header(rows: Sequence[Sequence[str]], given: Collection[str]) -> int | None:
     """Which of a table's first rows names its columns, if any does."""
-    scores = [header_score(row, given) for row in rows]
+    scores = header_scores(rows, given)
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(widths):
         return None
@@ -93,13 +98,15 @@ def choose_columns(
     sample: Mapping[str, Sequence[Any]], given: Mapping[str, str], needs: Collection[str]
 ) -> dict[str, str]:
     """The column for each role that has one. Doubt is an error only where the role is needed."""
-    chosen = {role: _look_up(name, role, sample) for role, name in given.items()}
+    chosen = {role: _look_up(name, role, sample) for role, name in given.items() if name or role == "text"}
     cells = {name: filled(as_text(column)) for name, column in sample.items()}
     for role in NAMES:
-        if role in chosen:
+        if role in given:  # an empty name says that there is no such column
             continue
         free = {name: column for name, column in cells.items() if name not in chosen.values()}
-        found = _by_name(role, free, cells.get(chosen.get("text", ""))) or _by_content(role, free)
+        found = _by_name(role, free, cells.get(chosen.get("text", ""))) or _by_content(
+            role, free, not names_text(chosen.get("text", ""))
+        )
         if len(found) == 1:
             chosen[role] = found[0]
         elif found and role in ("text", "title", *needs):
@@ -147,10 +154,10 @@ def _denies(role: str, name: str, column: pd.Series, texts: pd.Series | None) ->
     return False
 
 
-def _by_content(role: str, cells: dict[str, pd.Series]) -> list[str]:
-    """The columns of unknown name whose cells suit the role."""
+def _by_content(role: str, cells: dict[str, pd.Series], strange_header: bool) -> list[str]:
+    """The columns of unknown name whose cells suit the role. A familiar header must hint at it too."""
     if role == "text" and len(cells) == 1:
-        return list(cells)
+        return [name for name, column in cells.items() if not _denies(role, name, column, None)]
     if role not in _HINTS:
         return []
     unknown = {
@@ -164,8 +171,9 @@ def _by_content(role: str, cells: dict[str, pd.Series]) -> list[str]:
     if role == "text":
         words = {name: _words(column) * (2 if name in hinted else 1) for name, column in unknown.items()}
         return [name for name, count in words.items() if 2 * count > max(words.values())]
-    unnamed = [name for name, column in unknown.items() if name.isdigit() and not _counts_rows(column)]
-    return [name for name in hinted or unnamed if _readable(role, unknown[name].head(50), name in hinted)]
+    others = [name for name, column in unknown.items() if strange_header and not _counts_rows(column)]
+    found = [name for name in hinted or others if _readable(role, unknown[name].head(50), name in hinted)]
+    return found if hinted or len(found) == 1 else []
 
 
 def _words(column: pd.Series) -> int:
@@ -183,5 +191,5 @@ def _readable(role: str, column: pd.Series, hinted: bool) -> bool:
         return (hinted or not plain_numbers) and parse_dates(column, dayfirst=False).notna().mean() > 0.8
     if not column.str.match(r"[\d★⭐]").all() or column.str.contains(r"\d\D+\d+\D+\d").any():
         return False
-    ratings, _ = parse_ratings(column)
-    return ratings.between(1, 10).mean() > 0.8 and ratings.max() > 2
+    ratings, _ = parse_ratings(column.mask(column.str.contains("/") & (not hinted)))  # "1/2" may be a size
+    return ratings.between(1, 10).mean() > 0.8 and (hinted or ratings.max() in (4, 5))

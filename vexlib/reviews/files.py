@@ -1,6 +1,7 @@
 """A file of any format as a stream of records."""
 
 import csv
+import fnmatch
 import gzip
 import json
 import os
@@ -9,7 +10,7 @@ import shutil
 import sys
 import zipfile
 import zlib
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -22,10 +23,11 @@ from typing import IO, Any, NamedTuple, TextIO
 import pandas as pd
 
 from vexlib.errors import InputError
-from vexlib.reviews.columns import find_header, header_score, names_text
+from vexlib.reviews.columns import find_header, header_scores, names_text
 
 MAX_CELL = 10_000_000  # characters in a cell, or in a line of a table
 MAX_WHOLE = 500_000_000  # bytes of a workbook or a JSON document, which cannot be streamed
+MAX_GRID = 20_000_000  # cells of a sheet, up to its furthest one
 FREE_UNPACKED, MAX_RATIO = 200_000_000, 100  # past so many bytes, an archive may grow only so many times
 TOO_LONG = f"a cell or line has over {MAX_CELL:,} characters; shorten or remove it"
 CHUNK = 5000  # records held at once; the first chunk of a table chooses its columns
@@ -58,6 +60,10 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{name}: line {error.lineno} is not valid JSON ({error.msg}); mend it") from None
+    except MemoryError:
+        raise InputError(
+            f"{name}: there is not enough memory to read it; save it as CSV or split it"
+        ) from None
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({str(error)[:100]!r})"
         raise InputError(f"{name}: cannot be read: {cause}") from None
@@ -94,14 +100,15 @@ def _is_workbook(file: IO[bytes]) -> bool:
 
 
 def _check_unpacked(size: int, packed: int) -> None:
-    if size > (limit := max(FREE_UNPACKED, MAX_RATIO * packed)):
-        raise InputError(f"it unpacks to over {limit // 10**6:,} MB; if that is right, unpack it yourself")
+    if size > max(FREE_UNPACKED, MAX_RATIO * packed):
+        raise InputError(
+            f"it unpacks to over {MAX_RATIO} times its size; if that is right, save it as plain CSV"
+        )
 
 
 def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    packed = file.seek(0, 2)
     if _start(file).startswith(b"\x1f\x8b"):
-        yield from _copied(name, gzip.GzipFile(fileobj=file, mode="rb"), packed)
+        yield from _copied(name, gzip.GzipFile(fileobj=file, mode="rb"), file)
     elif _start(file) == b"PK\x03\x04" and not _is_workbook(file):
         archive = zipfile.ZipFile(file)
         visible = [m for m in archive.infolist() if not re.search(r"(^|/)(\.\w|__MACOSX)|/$", m.filename)]
@@ -109,18 +116,18 @@ def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         members = members or [m for m in visible if Path(m.filename).suffix.lower() in ("", ".txt")]
         if not members:
             raise InputError("the archive holds no CSV, JSON, Excel, Parquet or text file")
-        _check_unpacked(sum(member.file_size for member in members), packed)
+        _check_unpacked(sum(member.file_size for member in members), file.seek(0, 2))
         for member in members:
-            yield from _copied(f"{name}/{member.filename}", archive.open(member), packed)
+            yield from _copied(f"{name}/{member.filename}", archive.open(member), file)
     else:
         yield name, file
 
 
-def _copied(name: str, stream: Any, packed: int) -> Iterator[tuple[str, IO[bytes]]]:
+def _copied(name: str, stream: Any, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     with stream, TemporaryFile() as copy:
         while block := stream.read(1 << 20):
             copy.write(block)
-            _check_unpacked(copy.tell(), packed)
+            _check_unpacked(copy.tell(), packed.tell())
         yield name, copy
 
 
@@ -143,19 +150,40 @@ def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
     import pyarrow.parquet
 
     parquet = pyarrow.parquet.ParquetFile(file)
+    packed = file.seek(0, 2)
     groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-    _check_unpacked(sum(group.total_byte_size for group in groups), file.seek(0, 2))
+    _check_unpacked(sum(group.total_byte_size for group in groups), packed)
+    # That size counts a repeated cell once, so measure too, a few rows at a time.
+    size = 0
+    for batch in parquet.iter_batches(32, use_threads=False):
+        columns = (
+            c.dictionary_decode() if isinstance(c, pyarrow.DictionaryArray) else c for c in batch.columns
+        )
+        _check_unpacked(size := size + sum(column.get_total_buffer_size() for column in columns), packed)
     for batch in parquet.iter_batches(CHUNK, use_threads=False):
         yield pyarrow.table(batch).flatten().to_pydict()
+
+
+def _check_workbook(book: zipfile.ZipFile) -> None:
+    """A sheet is loaded as a full grid, so one far cell costs as much as a great many."""
+    if sum(part.file_size for part in book.infolist()) > MAX_WHOLE:
+        raise InputError(f"the workbook unpacks to over {MAX_WHOLE // 10**6} MB; save it as CSV")
+    for name in fnmatch.filter(book.namelist(), "xl/worksheets/*.xml"):
+        columns, height = set(), 0
+        for cell in re.finditer(rb'c r="([A-Z]+)(\d+)"[^>/]*>', book.read(name)):
+            columns.add(cell[1])
+            height = max(height, int(cell[2]))
+        widths = (sum(26**i * (letter - 64) for i, letter in enumerate(column[::-1])) for column in columns)
+        if height * max(widths, default=0) > MAX_GRID:
+            raise InputError(f"a sheet spans over {MAX_GRID:,} cells; clear stray cells or save it as CSV")
 
 
 def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[list[str]]]:
     """The rows of the sheets with the best header, or of the longest sheet if none has one."""
     import fastexcel
 
-    parts = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
-    if max(file.seek(0, 2), sum(part.file_size for part in parts)) > MAX_WHOLE:
-        raise InputError(f"the workbook unpacks to over {MAX_WHOLE // 10**6} MB; save it as CSV")
+    if zipfile.is_zipfile(file):
+        _check_workbook(zipfile.ZipFile(file))
     file.seek(0)
     try:
         book = fastexcel.read_excel(file.read())
@@ -164,7 +192,7 @@ def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[list[
     except fastexcel.FastExcelError as error:
         raise ValueError(str(error)) from None
     ranks = {
-        name: max((header_score(row, given) for row in rows[:HEAD]), default=0) or -1 / (1 + len(rows))
+        name: max(header_scores(rows[:HEAD], given), default=0) or -1 / (1 + len(rows))
         for name, rows in sheets.items()
     }
     return {name: map(list, rows) for name, rows in sheets.items() if ranks[name] == max(ranks.values())}
@@ -238,6 +266,8 @@ def _flat(record: Record) -> Record:
 def _json_records(value: Any) -> Iterator[Record]:
     """The reviews in a JSON value, however they are wrapped. Nested ones inherit their product."""
     if isinstance(value, list):
+        if any(type(row) is list and dict not in map(type, row) and row for row in value):
+            raise InputError("its rows are lists with no names; save each review as an object, or use CSV")
         for item in value:
             yield from _json_records(item)
     elif not isinstance(value, dict):
@@ -257,9 +287,9 @@ def _json_records(value: Any) -> Iterator[Record]:
 
 def _holds_columns(value: Record) -> bool:
     """Whether each key has a whole column, as pandas writes JSON."""
-    return bool(value) and all(
+    return all(
         (type(column) is dict and "".join(column).isdigit())
-        or (type(column) is list and column and dict not in map(type, column) and len(value) > 1)
+        or (type(column) is list and column and {dict, list}.isdisjoint(map(type, column)))
         for column in value.values()
     )
 
@@ -284,55 +314,56 @@ def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter
     head = list(islice(lines, HEAD))
     lines = chain(head, lines)
     # Reviews are full of commas and quotes, so a header shows the dialect better than they do.
-    scores = [header_score(re.split(r'["\s]*[,;\t|]["\s]*|"', line[:5000]), given) for line in head]
+    scores = header_scores([re.split("[,;\t|]", line[:5000].replace('"', "")) for line in head], given)
     named = any(scores)
-    sample = head[scores.index(max(scores))][:5000] if named else "".join(line[:500] for line in head)
+    sample = (head[scores.index(max(scores))] if named else "".join(head))[:10_000]
     try:
         dialect = csv.Sniffer().sniff(sample, "\t" if prose and not named else ",;\t|")
         delimiter, spaced = dialect.delimiter, dialect.skipinitialspace
     except csv.Error:
         delimiter, spaced = "", False
     if delimiter and (named or not spaced):  # a comma and a space, under no header, is prose
-        return _chunks(_rows(lines, delimiter, spaced), given, notes)
-    rows = ([line.rstrip("\r\n")] for line in lines) if prose else _rows(lines, "\x1f", False)
+        return _chunks(_rows(lines, delimiter, spaced, notes), given, notes)
+    rows = ([line.rstrip("\r\n")] for line in lines) if prose else _rows(lines, "\x1f", False, notes)
     return _chunks(rows, given, notes)
 
 
-def _rows(lines: Iterator[str], delimiter: str, spaced: bool) -> Iterator[list[str]]:
+def _rows(lines: Iterator[str], delimiter: str, spaced: bool, notes: Counter[str]) -> Iterator[list[str]]:
     """The rows of a delimited file. A quote that would swallow rows is text."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-    taken: list[str] = []
-    put_back: deque[str] = deque()
+    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    taken: list[str] = []  # the lines of the row being read
 
     def feed() -> Iterator[str]:
-        while line := put_back.popleft() if put_back else next(lines, ""):
+        yield from taken[:]
+        for line in lines:
             taken.append(line)
             yield line
 
-    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     while True:
         try:
             for row in reader(feed()):
-                if len(taken) > 1 and _each_is_a_row(taken, delimiter, len(row)):
-                    raise csv.Error
+                if (
+                    len(taken) > 1
+                    and delimiter == "\t"
+                    and all(line.count("\t") >= len(row) - 1 > 0 for line in taken)
+                ):
+                    raise csv.Error  # two stray quotes in a TSV: every line between them is a whole row
                 taken.clear()
                 yield row
             return
         except csv.Error as error:
             if "field limit" in str(error) and delimiter != "\t":
-                raise InputError(TOO_LONG) from None
-            yield _row_with_stray_quote(taken[0], reader)
-            put_back.extendleft(reversed(taken[1:]))
-            taken.clear()
+                raise InputError(f"{TOO_LONG}, or close the quote in {taken[0][:50]!r}") from None
+            notes["rows with a stray quote"] += 1
+            swallowed = taken[:-1] or taken[:]  # the last line may open a cell of its own
+            del taken[: len(swallowed)]
+            yield from (_lone_row(line, reader) for line in swallowed)
 
 
-def _each_is_a_row(lines: list[str], delimiter: str, width: int) -> bool:
-    return delimiter == "\t" and width > 1 and all(line.count("\t") >= width - 1 for line in lines)
-
-
-def _row_with_stray_quote(line: str, reader: Any) -> list[str]:
+def _lone_row(line: str, reader: Any) -> list[str]:
     try:
-        return next(reader([line], escapechar="\\"))
+        return next(reader([line], escapechar="\\" if '\\"' in line else None))
     except csv.Error:
         return next(reader([line], quoting=csv.QUOTE_NONE))
 

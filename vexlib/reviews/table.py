@@ -200,6 +200,8 @@ def _parse(
     for role, missing in (("rating", np.nan), ("date", np.datetime64("NaT", "s"))):
         cells, rows[role] = rows[role], missing
         try:
+            if cells.isna().all():
+                continue
             if role == "rating":
                 rows[role], scale = parse_ratings(cells)
             else:
