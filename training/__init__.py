@@ -1,0 +1,1 @@
+"""How the bundled models are made. `make models` runs these modules."""
