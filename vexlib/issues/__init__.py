@@ -1,0 +1,1 @@
+"""From reviews to issues: the encoder finds mentions, grouping joins them, and the report shows them."""
