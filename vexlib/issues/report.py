@@ -33,7 +33,7 @@ def page(
     sizes = np.array([*issues["reviews"], len(groups[-1])])
     # The same limit for every group, as high as the page has room for.
     each = max(n for n in range(QUOTES + 1) if sizes.clip(max=n).sum() <= QUOTES)
-    loose = groups[-1].nlargest(each, "probability")
+    loose = groups[-1].sort_values("probability", ascending=False).head(each)
     quotes = _quotes(reviews, [*(_typical(group, each) for group in groups[:-1]), loose])
     script = _templates().get_template("search.js").render()
     return _render(
@@ -78,6 +78,11 @@ def stars(mean: float) -> str:
     return "" if np.isnan(mean) else f"{mean:.1f}"
 
 
+def cut(text: str, most: int = CONTEXT) -> str:
+    """The text, or if it is longer than `most`, its first words."""
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + " …"
+
+
 def _typical(mentions: pd.DataFrame, most: int) -> pd.DataFrame:
     """The most typical mention of each review, the most typical first."""
     ranked = mentions.sort_values(["typicality", "probability"], ascending=False)
@@ -106,12 +111,8 @@ def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     if len(before) > CONTEXT:
         before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
     if len(quote) > CONTEXT:
-        quote, after = _cut(quote), ""
-    return before.lstrip(), quote, _cut(after).rstrip()
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= CONTEXT else (text[:CONTEXT].rsplit(" ", 1)[0] + " …")
+        quote, after = cut(quote), ""
+    return before.lstrip(), quote, cut(after).rstrip()
 
 
 def _render(name: str, issues: pd.DataFrame, quotes: list[list[dict[str, Any]]], **values: object) -> str:
@@ -132,5 +133,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=percent, stars=stars, printable=printable, number="{:,}".format)
+    templates.filters.update(percent=percent, stars=stars, cut=cut, printable=printable, number="{:,}".format)
     return templates

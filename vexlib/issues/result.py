@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from io import StringIO
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from rich.console import Console, Group, RenderableType
-from rich.table import Column, Table
+from rich.console import Console, Group, JustifyMethod, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from vexlib.files import check_writable, written_whole
@@ -24,6 +26,7 @@ JSON_VERSION = 1
 SHOWN = 15  # issues in the terminal and in a notebook
 _ROWS = 50_000  # mentions written at a time
 _COLUMNS = ["position", "field", "start", "end", "text", "probability", "issue"]
+_LINKS = {"and", "but", "or", "so", "because", "which", "that", "then"}  # they lean on words before the quote
 _COLOURS = {"rising": "bold red", "falling": "green", "steady": "dim"}
 
 
@@ -37,12 +40,14 @@ class Issues:
     def __init__(self, reviews: Reviews, found: pd.DataFrame, names: list[str]) -> None:
         self._reviews, self._found = reviews, found
         self._table = reviews.table.loc[reviews.table["counted"], ["rating", "date", "product"]]
-        self._counted = reviews.table["counted"].to_numpy()[found["position"].to_numpy(int)]
+        positions = found["position"].to_numpy(int)
+        counted = reviews.table["counted"].to_numpy()[positions]
+        self._group = np.where(counted, found["issue"].fillna(0).to_numpy(int), -1)
         self._ranks = pd.RangeIndex(1, len(names) + 1, name="issue")
-        grouped = found.loc[self._counted, ["issue", "position"]].dropna().astype(int)
+        grouped = pd.DataFrame({"issue": self._group, "position": positions})[self._group > 0]
         self._members = grouped.drop_duplicates()
         periods, self._unit = trends.periods(self._table["date"])
-        self._by_period = self._breakdown(periods)
+        self._by_period = self._breakdown(periods, periods.cat.categories)
         # Sorted, since a sum of floats depends on its order.
         rated = self._members.join(self._table["rating"], on="position").sort_values("rating")
         sizes = rated["issue"].value_counts().reindex(self._ranks, fill_value=0)
@@ -57,10 +62,9 @@ class Issues:
                 "example": pd.array([_example(self._of(i), name) for i, name in enumerate(names, 1)], "str"),
             }
         ).reset_index()
-        mentions = int(self._counted.sum())
         self.summary = [
             f"Reviews counted: {len(self._table):,}",
-            f"Mentions: {mentions:,}, of which {mentions - len(grouped):,} joined no group",
+            f"Mentions: {counted.sum():,}, of which {(self._group == 0).sum():,} joined no group",
             f"Issues: {(sizes > 0).sum():,}" if sizes.any() else "No issues found",
         ]
 
@@ -79,37 +83,31 @@ class Issues:
         if kind not in (".html", ".json"):
             write_table(self._named_mentions(), path)
             return
-        with written_whole(path) as draft, draft.open("w", encoding="utf-8") as file:
+        with written_whole(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(self._json() if kind == ".json" else [self._page()])
 
-    def _of(self, issue: int | None) -> pd.DataFrame:
-        """The counted mentions of an issue, or of none."""
-        ranks = self._found["issue"].to_numpy(int, na_value=0)
-        return self._found[self._counted & (ranks == (issue or 0))]
+    def _of(self, issue: int) -> pd.DataFrame:
+        """The counted mentions of an issue, or for 0 those that joined no group."""
+        return self._found.iloc[np.flatnonzero(self._group == issue)]
 
-    def _breakdown(self, groups: pd.Series) -> Breakdown:
-        codes, size = groups.cat.codes, len(groups.cat.categories)
-        known = self._members.assign(code=codes.loc[self._members["position"]].to_numpy(int)).query(
-            "code >= 0"
-        )
-        counts = np.bincount((known["issue"] - 1) * size + known["code"], minlength=len(self._ranks) * size)
-        totals = np.bincount(codes[codes >= 0], minlength=size)
-        return Breakdown(list(groups.cat.categories), totals, counts.reshape(len(self._ranks), size))
+    def _breakdown(self, groups: pd.Series, labels: pd.Index) -> Breakdown:
+        """Count by the group of each counted review, leaving out those whose group is not among `labels`."""
+        codes = pd.Series(labels.get_indexer(groups), groups.index)
+        known = self._members.assign(code=codes.loc[self._members["position"]].to_numpy()).query("code >= 0")
+        counts = np.zeros((len(self._ranks), len(labels)), np.int32)
+        np.add.at(counts, (known["issue"] - 1, known["code"]), 1)
+        return Breakdown(list(labels), np.bincount(codes[codes >= 0], minlength=len(labels)), counts)
 
     def _by_product(self, most: int | None = None) -> Breakdown:
         """The products with most reviews first."""
-        products = self._table["product"]
-        largest = (
-            products.value_counts().sort_index().sort_values(ascending=False, kind="stable").index[:most]
-        )
-        codes = pd.Index(largest).get_indexer(products)
-        return self._breakdown(pd.Series(pd.Categorical.from_codes(codes, largest), products.index))
+        sizes = self._table["product"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        return self._breakdown(self._table["product"], sizes.index[:most])
 
     def _named_mentions(self) -> Iterator[pd.DataFrame]:
-        names = self.issues.set_index("issue")["name"].astype("string")
+        names = pd.array([None, *self.issues["name"]], "string")
         for start in range(0, max(len(self._found), 1), _ROWS):
             mentions = located(self._reviews, self._found.iloc[start : start + _ROWS][_COLUMNS])
-            yield mentions.assign(issue_name=names.reindex(mentions["issue"]).array)
+            yield mentions.assign(issue_name=names[mentions["issue"].fillna(0).to_numpy(int)])
 
     def _json(self) -> Iterator[str]:
         head = {
@@ -123,11 +121,11 @@ class Issues:
         }
         yield json.dumps(head)[:-1] + ', "mentions": ['
         for i, mentions in enumerate(self._named_mentions()):
-            yield "," * (i > 0) + mentions.to_json(orient="records")[1:-1]
+            yield "," * (i > 0) + mentions.to_json(orient="records", double_precision=6)[1:-1]
         yield "]}\n"
 
     def _page(self) -> str:
-        groups = [self._of(issue) for issue in [*self._ranks, None]]
+        groups = [self._of(issue) for issue in [*self._ranks, 0]]
         products = self._by_product(report.PRODUCTS)
         return report.page(self._reviews, self.issues, groups, self._by_period, self._unit, products)
 
@@ -139,48 +137,50 @@ class Issues:
         shown = self.issues.head(SHOWN)
         if shown.empty:
             return Text("No issues found")
-        counts = zip(shown["reviews"], shown["share"], strict=True)
-        columns = [
-            (Column("#", justify="right", no_wrap=True), [Text(str(rank), "dim") for rank in shown["issue"]]),
-            (Column("Issue", overflow="fold"), [Text(printable(name), "bold") for name in shown["name"]]),
-            (
-                Column("Reviews", justify="right", no_wrap=True),
-                [f"{n:,} ({report.percent(s)})" for n, s in counts],
-            ),
-            (Column("Stars", justify="right", no_wrap=True), [report.stars(mean) for mean in shown["stars"]]),
-            (
-                Column("Trend", no_wrap=True),
-                [Text(trend, _COLOURS.get(trend, "")) for trend in shown["trend"]],
-            ),
-            (
-                Column("For example", overflow="fold"),
-                [Text(q and f'"{printable(q)}"') for q in shown["example"]],
-            ),
-        ]
-        filled = [(column, cells) for column, cells in columns if any(cells)]
-        table = Table(*(column for column, _ in filled), box=None, pad_edge=False)
-        for row in zip(*(cells for _, cells in filled), strict=True):
-            table.add_row(*row)
+        rows = [_cells(issue) for issue in shown.itertuples()]
+        heads = [head for head in rows[0] if any(row[head] for row in rows)]
+        table = Table(box=None, pad_edge=False)
+        for head in heads:
+            side: JustifyMethod = "right" if head in ("#", "Reviews", "Stars") else "left"
+            table.add_column(
+                head, justify=side, no_wrap=head not in ("Issue", "For example"), overflow="fold"
+            )
+        for row in rows:
+            table.add_row(*(row[head] for head in heads))
         more = len(self.issues) - len(shown)
         return Group(table, Text(f"and {more} more, listed in the report", "dim")) if more else table
 
     def __repr__(self) -> str:
+        """The table without colour, on one line for each issue."""
         text = StringIO()
-        Console(file=text, width=120, color_system=None, force_jupyter=False).print(self)
+        Console(file=text, width=200, color_system=None, force_jupyter=False).print(self)
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
+def _cells(issue: Any) -> dict[str, Text]:
+    """A row of the terminal's table. `Text`, unlike a string, is never read as markup."""
+    return {
+        "#": Text(str(issue.issue), "dim"),
+        "Issue": Text(printable(issue.name), "bold"),
+        "Reviews": Text(f"{issue.reviews:,} ({report.percent(issue.share)})"),
+        "Stars": Text(report.stars(issue.stars)),
+        "Trend": Text(issue.trend, _COLOURS.get(issue.trend, "")),
+        "For example": Text(issue.example and f'"{printable(report.cut(issue.example, 80))}"'),
+    }
+
+
 def _example(mentions: pd.DataFrame, name: str) -> str:
-    """The most typical quote that says more than the name, and is short but long enough to stand alone."""
-    typical = mentions.groupby("text")["typicality"].max().sort_values(ascending=False, kind="stable")
+    """Of the typical quotes that say more than the name, one that is short but long enough to stand alone."""
+    ranked = mentions.groupby("text")["typicality"].max().sort_values(ascending=False, kind="stable")
     named = set(_words(name))
-    quotes = [quote for quote in typical.index[:40] if set(_words(quote)) - named]
+    others = list(islice((quote for quote in ranked.index if set(_words(quote)) - named), 40))
 
-    def faults(quote: str) -> tuple[int, int, bool]:
+    def faults(quote: str) -> int:
         words = _words(quote)
-        return max(len(quote) - 50, 0) // 10, max(4 - len(words), 0), len(set(words) - named) < 2
+        return max(len(quote) - 31, 0) // 10 + 2 * max(4 - len(words), 0) + (words[0] in _LINKS)
 
-    return min(quotes, key=faults, default="")
+    # The less typical half is where a group's strays are.
+    return min(others[: (len(others) + 1) // 2], key=faults, default="")
 
 
 def _words(text: str) -> list[str]:

@@ -43,7 +43,7 @@ def periods(dates: pd.Series) -> tuple[pd.Series, str]:
 
 
 def verdicts(counts: np.ndarray, totals: np.ndarray) -> list[str]:
-    """For each row of reviews by period, out of `totals`: rising, falling, steady, or "" on too little data.
+    """For each row of reviews by period, out of `totals`: rising, falling, steady, or "" if unclear.
 
     This is the Cochran-Armitage test with rank scores, its variance widened by the scatter about the fitted
     line so that a burst is no trend, and Bonferroni's allowance for the number of issues.
@@ -60,9 +60,12 @@ def verdicts(counts: np.ndarray, totals: np.ndarray) -> list[str]:
     share, slope = counts.sum(axis=1) / totals.sum(), counts @ when / spread
     misses = counts / totals - share[:, None] - slope[:, None] * when
     freedom = len(totals) - 2
-    variance = np.maximum(misses**2 @ totals / freedom, share * (1 - share)).clip(1e-12)
-    chance = 2 * stdtr(freedom, -abs(slope) * np.sqrt(spread / variance))
+    binomial = (share * (1 - share)).clip(1e-12)
+    variances = np.stack([binomial, np.maximum(binomial, misses**2 @ totals / freedom)])
+    chances = 2 * stdtr(freedom, -abs(slope) * np.sqrt(spread / variances))
     tested = counts.sum(axis=1) >= FEWEST_REVIEWS
     large = share + abs(slope) / 4 >= LEAST_CHANGE * (share - abs(slope) / 4)
-    moving = large & (chance * tested.sum() < FALSE_ALARMS)
-    return np.select([~tested, ~moving, slope > 0], ["", "steady", "rising"], "falling").tolist()
+    changed, lasting = large & (chances * tested.sum() < FALSE_ALARMS)
+    # A change that may be only a burst is not a trend, but neither is it steady.
+    unknown = ~tested | (changed & ~lasting)
+    return np.select([unknown, ~changed, slope > 0], ["", "steady", "rising"], "falling").tolist()
