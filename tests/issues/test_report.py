@@ -65,7 +65,7 @@ def page(browser, issues, tmp_path):
 def test_quotes_are_marked_in_their_reviews(page):
     assert page.locator("#issue-2 mark").text_content() == "It's loud & slow"
     review = page.locator("#issue-2 blockquote p").text_content()
-    assert re.fullmatch(r"… [\w. ]{100,130} It's loud & slow\. Late[\w. ]{100,130} …", review)
+    assert re.fullmatch(r"…[\w. ]{100,130} It's loud & slow\. Late[\w. ]{100,130}…", review)
     assert page.locator("#ungrouped mark").text_content() == "zebra sat on it"
     assert page.locator("#issue-1 .shown").text_content().startswith("60 of 60 reviews")
 
@@ -129,4 +129,4 @@ def test_a_large_report_stays_small(tmp_path):
     found.save(tmp_path / "report.html")
     html = (tmp_path / "report.html").read_bytes()
     assert len(html) < 5_000_000
-    assert html.count(b"20 of 1,000 reviews shown") == 100 and b"of 1,200" in html
+    assert html.count(b"20 of 1,000 reviews quoted") == 100 and b"of 1,200" in html

@@ -80,7 +80,7 @@ def stars(mean: float) -> str:
 
 def cut(text: str, most: int = CONTEXT) -> str:
     """The text, or if it is longer than `most`, its first words."""
-    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + " …"
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
 
 
 def _typical(mentions: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -109,7 +109,7 @@ def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     parts = text[:start], text[start:end], text[end:]
     before, quote, after = (re.sub(r"\s+", " ", part.replace(FILL, "")) for part in parts)
     if len(before) > CONTEXT:
-        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
+        before = "…" + before[-CONTEXT:].split(" ", 1)[-1]
     if len(quote) > CONTEXT:
         quote, after = cut(quote), ""
     return before.lstrip(), quote, cut(after).rstrip()
