@@ -48,11 +48,11 @@ def _perceptron(
     margin: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """An averaged structured perceptron with a margin. A true label of -1 teaches nothing."""
-    width = -(-count // 8) * 8
+    width = -(-count // 16) * 16
     weights, transitions = np.zeros((2, ROWS, width), np.float32), np.zeros((2, count + 1, width), np.float32)
     for step, (start, end) in enumerate(sentences):
         rows, true = feature_rows(columns[start:end], templates, ROWS), truth[start:end].copy()
-        scores, guess = emissions(rows, weights[0]), np.empty(end - start, np.int8)
+        scores, guess = emissions(rows, weights[0], transitions), np.empty(end - start, np.int8)
         for token in np.flatnonzero(true >= 0):
             scores[token, true[token]] -= margin
         best_path(scores, transitions[0], 10 * margin, guess)

@@ -7,6 +7,8 @@ import numpy as np
 
 from vexlib.text.compiled import compiled
 
+_NEVER = -30_000  # below any score, and within 16 bits
+
 
 @dataclass(frozen=True)
 class Labeller:
@@ -30,7 +32,8 @@ class Labeller:
     def label(self, attributes: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """The index of each token's label."""
         attributes = np.ascontiguousarray(attributes, np.uint32)
-        return _label(attributes, bounds, self.templates, self.weights, self.transitions, self.beam)
+        transitions = self.transitions.astype(np.int16)  # short integers make for wide vector instructions
+        return _label(attributes, bounds, self.templates, self.weights, transitions, self.beam)
 
 
 @compiled
@@ -45,7 +48,7 @@ def _label(
     labels = np.empty(len(attributes), np.int8)
     for i in range(len(bounds) - 1):
         rows = feature_rows(attributes[bounds[i] : bounds[i + 1]], templates, len(weights))
-        best_path(emissions(rows, weights), transitions, beam, labels[bounds[i] : bounds[i + 1]])
+        best_path(emissions(rows, weights, transitions), transitions, beam, labels[bounds[i] : bounds[i + 1]])
     return labels
 
 
@@ -67,13 +70,14 @@ def feature_rows(sentence: np.ndarray, templates: np.ndarray, size: int) -> np.n
 
 
 @compiled
-def emissions(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each token's score for each label. Sums of 8-bit weights are exact in these floats."""
-    scores = np.zeros((len(rows), weights.shape[1]), np.float32)
+def emissions(rows: np.ndarray, weights: np.ndarray, like: np.ndarray) -> np.ndarray:
+    """Each token's score for each label, in the number type of `like`."""
+    scores = np.zeros((len(rows), weights.shape[1]), like.dtype)
     for token in range(len(rows)):
-        for row in rows[token]:
+        for template in range(rows.shape[1]):
+            row = rows[token, template]
             for label in range(weights.shape[1]):
-                scores[token, label] += np.float32(weights[row, label])
+                scores[token, label] += weights[row, label]
     return scores
 
 
@@ -83,18 +87,20 @@ def best_path(scores: np.ndarray, transitions: np.ndarray, beam: int, path: np.n
     count, width = len(transitions) - 1, scores.shape[1]
     arriving = transitions[count].copy()
     for token in range(len(scores)):
-        best = np.float32(-np.inf)
+        best = _NEVER
         for label in range(count):
             scores[token, label] += arriving[label]
             best = max(best, scores[token, label])
-        arriving[:] = -np.inf
+        arriving[:] = _NEVER
         for previous in range(count):
             behind = scores[token, previous] - best
             if behind >= -beam:
                 for label in range(width):
-                    arriving[label] = max(arriving[label], behind + transitions[previous, label])
+                    arriving[label] = max(
+                        arriving[label], scores.dtype.type(behind + transitions[previous, label])
+                    )
     for token in range(len(scores) - 1, -1, -1):
-        best = np.float32(-np.inf)
+        best = _NEVER
         for label in range(count):
             score = scores[token, label]
             if token + 1 < len(scores):

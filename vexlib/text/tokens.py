@@ -15,7 +15,21 @@ LONGEST_WORD = 200  # characters of a token's form that are kept; its offsets st
 CASELESS, LOWER, TITLE, UPPER, MIXED = range(5)
 
 _TITLES = ["mrs", "mr", "ms", "dr", "prof", "st", "vs", "approx", "e.g", "i.e"]  # never end a sentence
-_UNITS = ["etc", "ft", "oz", "lb", "lbs", "min", "mins", "hr", "hrs", "inc", "ltd", "jr", "sr"]  # end one only before a capital
+_UNITS = [
+    "etc",
+    "ft",
+    "oz",
+    "lb",
+    "lbs",
+    "min",
+    "mins",
+    "hr",
+    "hrs",
+    "inc",
+    "ltd",
+    "jr",
+    "sr",
+]  # end one only before a capital
 _PART = rf"(?:\d(?:[.,:/]\d+)+|[\p{{L}}\p{{N}}\p{{M}}]{FILL}*)+"
 _TOKEN = "|".join(
     [
@@ -30,7 +44,26 @@ _TOKEN = "|".join(
 _PIECE = rf"[\s\p{{Cc}}\p{{Cf}}]*(?:{_TOKEN}){FILL}*"
 
 _CLITIC = re.compile(r"(?<=.)(?:n't|'(?:s|re|ve|ll|d|m))$")
-_NEGATED = ["do", "does", "did", "ca", "wo", "is", "was", "are", "were", "could", "would", "should", "has", "have", "had", "ai", "must", "need"]
+_NEGATED = [
+    "do",
+    "does",
+    "did",
+    "ca",
+    "wo",
+    "is",
+    "was",
+    "are",
+    "were",
+    "could",
+    "would",
+    "should",
+    "has",
+    "have",
+    "had",
+    "ai",
+    "must",
+    "need",
+]
 _RUN_TOGETHER = "i'm i've you're you've you'll they're they've they'll that's there's what's it'll he's she's"
 # Contractions by their letters alone, so that a missing or misplaced apostrophe changes nothing.
 _CONTRACTIONS = {

@@ -39,6 +39,8 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
     [True]
     """
 
+    trained_on_: str  #: set by `train_model`: which texts it used
+
     def __init__(self, C: float = 0.1, templates: Sequence[str] = TEMPLATES):
         self.C = C
         self.templates = templates

@@ -1,0 +1,36 @@
+"""Vectors for the fast method: a phrase is the sum of its lemmas' vectors."""
+
+from functools import cache, lru_cache
+from hashlib import shake_128
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from vexlib.models import FOLDER
+from vexlib.verbs.terms import Phrases
+
+WIDTH = 96
+UNKNOWN_LENGTH = 150  # that of a rare word in the table
+
+
+def vectors_of(phrases: Phrases) -> np.ndarray:
+    """One row for each phrase."""
+    used, term = np.unique(phrases.term, return_inverse=True)
+    rows = np.frombuffer(b"".join([_vector(phrases.terms[i][:-3]) for i in used.tolist()]), np.int8)
+    bags = csr_matrix((np.ones(len(term), np.float32), term, phrases.bounds), (len(phrases), len(used)))
+    return bags @ rows.reshape(-1, WIDTH).astype(np.float32)
+
+
+@cache
+def _table() -> dict[str, bytes]:
+    with np.load(FOLDER / "words.npz") as stored:
+        return dict(zip(stored["words"].tolist(), map(bytes, stored["vectors"]), strict=True))
+
+
+@lru_cache(maxsize=1 << 16)
+def _vector(lemma: str) -> bytes:
+    """A word outside the table gets a direction of its own, so that it still matches itself."""
+    if lemma in _table():
+        return _table()[lemma]
+    signs = np.frombuffer(shake_128(lemma.encode()).digest(WIDTH), np.int8) < 0
+    return (np.where(signs, 1, -1) * UNKNOWN_LENGTH / WIDTH**0.5).astype(np.int8).tobytes()

@@ -1,0 +1,131 @@
+"""The bundled encoder: it marks complaints and opinion targets, and gives each complaint a vector."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+import pandas as pd
+
+from vexlib.issues.pieces import Window, windows
+from vexlib.models import FOLDER
+
+MODEL = FOLDER / "encoder.onnx"
+WIDTH = 256
+POLARITIES = np.array(["negative", "neutral", "positive"])
+INSIDE = 0.5  # a word is in a span if it is at least this likely to be
+LEAST_PROBABILITY = 0.5  # that a span is an issue, and not a bare opinion or nothing
+TARGET = 0.5
+
+
+class Words(NamedTuple):
+    """The encoder's reading of some windows, with an entry for each word."""
+
+    cell: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    opens_window: np.ndarray
+    complaint: np.ndarray  # probabilities: outside, first and later word of an issue, and of a bare opinion
+    target: np.ndarray  # outside, first word, later word
+    polarity: np.ndarray
+    vector: np.ndarray
+
+
+def complaints(cells: Sequence[str]) -> tuple[pd.DataFrame, np.ndarray]:
+    """`cell start end probability` of each mention of an issue, and its vector."""
+    found, vectors = [], []
+    for words in read(cells):
+        first, last = _spans(words, words.complaint, INSIDE)
+        probability = _means(words.complaint[:, 1:3], first, last).sum(1)
+        kept = probability >= LEAST_PROBABILITY
+        found.append(_offsets(words, first, last).assign(probability=probability)[kept])
+        vectors.append(_means(words.vector, first[kept], last[kept]).astype(np.float16))
+    return pd.concat(found, ignore_index=True), np.concatenate(vectors)
+
+
+def vectors_of(phrases: Sequence[str]) -> np.ndarray:
+    """A vector for each whole phrase."""
+    vectors = np.zeros((len(phrases), WIDTH), np.float32)
+    for words in read(phrases):
+        np.add.at(vectors, words.cell, words.vector)
+    return vectors
+
+
+def negativity(cells: Sequence[str], cell: np.ndarray, offset: np.ndarray) -> np.ndarray:
+    """The probability that the word at each (cell, offset) is part of a complaint."""
+    asked = set(cell.tolist())
+    parts = [
+        (words.cell << 32 | words.start, 1 - words.complaint[:, 0])
+        for words in read([text if i in asked else "" for i, text in enumerate(cells)])
+    ]
+    place, probability = map(np.concatenate, zip(*parts, strict=True))
+    return np.append(0, probability)[np.searchsorted(place, cell << 32 | offset, "right")]
+
+
+def targets(sentences: Sequence[str]) -> pd.DataFrame:
+    """`cell start end polarity score` of each opinion target. The score is P(positive) − P(negative)."""
+    found = []
+    for words in read(sentences):
+        first, last = _spans(words, words.target, TARGET)
+        chances = _means(words.polarity, first, last)
+        polarity, score = POLARITIES[chances.argmax(1)], chances[:, 2] - chances[:, 0]
+        found.append(_offsets(words, first, last).assign(polarity=polarity, score=score))
+    return pd.concat(found, ignore_index=True)
+
+
+def read(cells: Sequence[str]) -> Iterator[Words]:
+    """Run the network over every window of the cells, a few at a time so that memory stays small."""
+    remaining = windows(cells)
+    yield _words(list(islice(remaining, 128)) or [Window(0, *np.zeros((3, 0), np.int64), np.zeros(0, bool))])
+    while some := list(islice(remaining, 128)):
+        yield _words(some)
+
+
+@cache
+def _session() -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # batches already run side by side
+    options.log_severity_level = 3
+    slower = ["SkipLayerNormFusion"]  # the fused operator is not vectorised
+    return onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+
+
+def _words(some: list[Window]) -> Words:
+    # One window a run: 8-bit activations take their scale from the whole input.
+    runs = [_session().run(None, {"ids": window.framed()[None]}) for window in some]
+    complaint, target, polarity, vector = (
+        np.concatenate([output[0, 1:-1] for output in head]) for head in zip(*runs, strict=True)
+    )
+    _, ids, start, end, opens_word = zip(*some, strict=True)
+    window = np.repeat(np.arange(len(some)), list(map(len, ids)))
+    opens_window = np.diff(window, prepend=-1) != 0
+    first = np.flatnonzero(np.concatenate(opens_word) | opens_window)
+    last = np.append(first, len(window))[1:]
+    cell = np.array([part.cell for part in some])[window[first]]
+    chances = (_softmax(head[first]) for head in (complaint, target, polarity))
+    offsets = np.concatenate(start)[first], np.concatenate(end)[last - 1]
+    return Words(cell, *offsets, opens_window[first], *chances, np.add.reduceat(vector, first))
+
+
+def _softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores.astype(float) - scores.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
+
+
+def _spans(words: Words, chances: np.ndarray, least: float) -> tuple[np.ndarray, np.ndarray]:
+    """First and past-the-last word of each span. Odd columns open a span, and even ones carry it on."""
+    inside = 1 - chances[:, 0] >= least
+    opens = chances[:, 1::2].sum(1) > chances[:, 2::2].sum(1)
+    continues = inside & np.roll(inside, 1) & ~opens & ~words.opens_window
+    return np.flatnonzero(inside & ~continues), np.flatnonzero(inside & ~np.roll(continues, -1)) + 1
+
+
+def _means(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    means = [values[a:b].mean(0) for a, b in zip(first, last, strict=True)]
+    return np.array(means).reshape(-1, values.shape[1])
+
+
+def _offsets(words: Words, first: np.ndarray, last: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame({"cell": words.cell[first], "start": words.start[first], "end": words.end[last - 1]})

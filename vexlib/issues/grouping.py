@@ -1,0 +1,85 @@
+"""Join the mentions of one fault: link them, merge groups that restate each other, and keep each one's core."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+SAMPLE = 4000  # mentions that form the groups; the rest only join them, so memory is not quadratic
+_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Cosine similarities, chosen on the development products by `training/grouping.py`."""
+
+    centring: float  #: how much of the file's mean vector, which is the product itself, is taken away
+    link: float  #: groups join while their mentions are this alike on average
+    twin: float  #: groups whose centres are this alike are one
+    core: float  #: a mention belongs to the nearest centre only if it is this close
+    topic: float  #: the same, for a user's own topics
+
+
+SETTINGS = {
+    "encoder": Settings(centring=0.5, link=0.4, twin=0.7, core=0.55, topic=0.55),
+    "markov": Settings(centring=0.5, link=0.3, twin=0.7, core=0.5, topic=0.5),
+}
+
+
+@dataclass(frozen=True)
+class Centres:
+    """A direction for each group, seen from `origin`."""
+
+    origin: np.ndarray
+    directions: np.ndarray
+    least: float
+
+    def nearest(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each vector's group, or −1, and its similarity to the nearest centre."""
+        group, similarity = np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
+        for first in range(0, len(vectors) if len(self.directions) else 0, _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            # Rounded, since a product of matrices differs in its last digits with a row's place.
+            alike = (unit(unit(vectors[part]) - self.origin) @ self.directions.T).round(6)
+            group[part], similarity[part] = alike.argmax(1), alike.max(1)
+        return np.where(similarity >= self.least, group, -1), similarity
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    vectors = vectors.astype(float)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
+def discover(sample: np.ndarray, settings: Settings) -> Centres:
+    """The centres of the groups in a sample of at most `SAMPLE` vectors."""
+    # The mean of a few mentions is those mentions, and not their product.
+    origin = settings.centring * unit(sample).sum(0) / (len(sample) + 30)
+    points = unit(unit(sample) - origin)
+    sums = _merge_twins(_sums(points, _average_link(points, settings.link)), settings.twin)
+    return Centres(origin, unit(sums), settings.core)
+
+
+def _average_link(points: np.ndarray, least: float) -> np.ndarray:
+    if len(points) < 2:
+        return np.zeros(len(points), int)
+    distances = squareform(1 - points @ points.T, checks=False).clip(0)
+    return fcluster(linkage(distances, "average"), 1 - least, "distance") - 1
+
+
+def _sums(points: np.ndarray, group: np.ndarray) -> np.ndarray:
+    sums = np.zeros((group.max(initial=-1) + 1, points.shape[1]))
+    np.add.at(sums, group, points)
+    return sums
+
+
+def _merge_twins(sums: np.ndarray, least: float) -> np.ndarray:
+    """Merge the closest pair of centres, again and again, while they are twins."""
+    alike = np.tril(unit(sums) @ unit(sums).T, -1)
+    while len(sums) and alike.max() >= least:
+        gone, kept = np.unravel_index(alike.argmax(), alike.shape)
+        sums[kept], sums[gone] = sums[kept] + sums[gone], 0
+        fresh = unit(sums) @ unit(sums[[kept]])[0]
+        alike[gone], alike[:, gone] = 0, 0
+        alike[kept, :kept], alike[kept + 1 :, kept] = fresh[:kept], fresh[kept + 1 :]
+    return sums[sums.any(1)]
