@@ -48,7 +48,7 @@ Any page may hold the directives `{claims}` (every claim, or with an argument su
 of one folder) and `{run-times}`. They are filled in after all chapters have run.
 """
 
-from book.common.records import measured, printed, quoting, recorded, save
+from book.common.records import measured, printed, quoting, recorded, save, stored
 from book.common.show import claim, estimates, figure, table, verdict
 from book.common.style import COLOURS
 
@@ -62,6 +62,7 @@ __all__ = [
     "quoting",
     "recorded",
     "save",
+    "stored",
     "table",
     "verdict",
 ]

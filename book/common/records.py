@@ -37,7 +37,7 @@ def recorded(name: str, tolerance: float = 0.002, relative: float = 0.0) -> Call
                 if _mode() or not _path(name).exists():
                     raise CheckFailed(f"The result {name} cannot be recomputed: {error}") from None
                 notice(f"**Not recomputed.** A corpus is missing, so `{name}` is read from its record.", name)
-                return _decode(_read(name))
+                return stored(name)
             if _mode() == "record":
                 save(name, result)
             else:
@@ -64,6 +64,11 @@ def quoting() -> Iterator[None]:
 def measured(name: str, command: str) -> Any:
     """The result that a slow command, such as `make bench`, left in `data/results/`."""
     notice(f"Recorded by `{command}` in `data/results/{name}.json`. The build does not rerun it.")
+    return stored(name)
+
+
+def stored(name: str) -> Any:
+    """A record as it stands, for a chapter that builds on what an earlier one recomputes."""
     return _decode(_read(name))
 
 
