@@ -16,40 +16,43 @@ from vexlib.targets.triples import FUNCTION_WORDS, Tagged
 from vexlib.text.lemmas import readings
 from vexlib.text.tokens import tokenize
 
-EXPORTS = [
-    "batteries.csv",
-    "clothing.csv.zip",
-    "earphones.csv",
-    "hair-dryers.xlsx",
-    "smart-speakers.tsv",
-    "social-app.csv",
-]
+EXPORTS = "batteries.csv clothing.csv.zip earphones.csv hair-dryers.xlsx smart-speakers.tsv social-app.csv"
 SIGNIFICANT = 15.1  # χ² at p = 0.0001
 # The log odds that a word needs, by its usual part of speech: "warranty" leans negative too.
 LEAST_ODDS = {"a": 0.8, "v": 1.5, "r": 1.6, "n": 2.1}
 # Model-written seeds, for what reviews of gadgets seldom say or say to both sides.
 SEEDS = {
-    2.0: """delicious tasty yummy superb gorgeous stunning charming elegant delightful lovely splendid marvelous
-        terrific brilliant fabulous fantastic beautiful outstanding exceptional impeccable heavenly flavorful love""",
-    1.0: """:) good nice fine fresh friendly attentive helpful polite courteous prompt cozy romantic generous tender crispy
-        juicy authentic clean spacious reliable sturdy durable solid quiet fast quick bright clear sharp smooth
-        responsive accurate intuitive convenient comfortable affordable reasonable inexpensive decent pleasant
-        stable powerful efficient impressive enjoyable useful attractive cool funny enjoy enjoyed liked loved perfectly
-        beautifully flawlessly wonderfully nicely smoothly pleasure beauty charm bonus gem winner""",
-    -1.0: """:( slow noisy loud weak dim blurry laggy sluggish buggy glitchy clunky bulky heavy stiff loose wobbly
-        expensive pricey overpriced cramped crowded dirty greasy oily salty soggy stale bland dry burnt mediocre
-        boring dull ugly confusing annoying awkward difficult uncomfortable inaccurate unstable inconsistent
-        leak leaks leaked leaking rattles crashes freezes lags overheats drains cracked snapped breaks cracks crash freeze
-        flickers squeaks jams hangs stutters stinks suck hate hated dislike problem problems issue issues trouble
-        bug bugs flaw flaws fault error errors mess hassle pain headache shame poorly badly lacks lacking""",
-    -2.0: "rude disgusting tasteless inedible filthy dreadful appalling atrocious abysmal unfriendly lousy nasty broke died",
+    2.0: """
+        delicious tasty yummy superb gorgeous stunning charming elegant delightful lovely splendid marvelous
+        terrific brilliant fabulous fantastic beautiful outstanding exceptional impeccable heavenly
+        flavorful love""",
+    1.0: """
+        :) good nice fine fresh friendly attentive helpful polite courteous prompt cozy romantic generous
+        tender crispy juicy authentic clean spacious reliable sturdy durable solid quiet fast quick bright
+        clear sharp smooth responsive accurate intuitive convenient comfortable affordable reasonable
+        inexpensive decent pleasant stable powerful efficient impressive enjoyable useful attractive cool
+        funny enjoy enjoyed liked loved perfectly beautifully flawlessly wonderfully nicely smoothly
+        pleasure beauty charm bonus gem winner""",
+    -1.0: """
+        :( slow noisy loud weak dim blurry laggy sluggish buggy glitchy clunky bulky heavy stiff loose
+        wobbly expensive pricey overpriced cramped crowded dirty greasy oily salty soggy stale bland dry
+        burnt mediocre boring dull ugly confusing annoying awkward difficult uncomfortable inaccurate
+        unstable inconsistent leak leaks leaked leaking rattles crashes freezes lags overheats drains
+        cracked snapped breaks cracks crash freeze flickers squeaks jams hangs stutters stinks suck hate
+        hated dislike problem problems issue issues trouble bug bugs flaw flaws fault error errors mess
+        hassle pain headache shame poorly badly lacks lacking""",
+    -2.0: """
+        rude disgusting tasteless inedible filthy dreadful appalling atrocious abysmal unfriendly lousy
+        nasty broke died""",
 }
 
 
 def rated_domains() -> list[pd.DataFrame]:
     """Reviews of nine kinds of product. None is a mouse, keyboard or router, on which the book tests."""
     gadgets = products.electronics().query("split == 'train'").groupby("kind")
-    return [table for _, table in gadgets] + [products.reviews(f"review-exports/{name}") for name in EXPORTS]
+    return [table for _, table in gadgets] + [
+        products.reviews(f"review-exports/{name}") for name in EXPORTS.split()
+    ]
 
 
 def evidence(reviews: pd.DataFrame) -> pd.DataFrame:

@@ -22,7 +22,7 @@ def _member(archive: str, name: str) -> str:
 
 @cache
 def imdb() -> pd.DataFrame:
-    """The 50,000 reviews of Maas and others (2011) as `split stars text`. Train is split A and test split B."""
+    """The reviews of Maas and others (2011) as `split stars text`. Train is split A and test is split B."""
     rows = []
     with tarfile.open(fetch("imdb/aclImdb_v1.tar.gz"), "r|gz") as archive:
         for member in archive:
@@ -46,7 +46,7 @@ def subjectivity() -> pd.DataFrame:
 
 
 def product_sentences() -> pd.DataFrame:
-    """Sentences on five products (Hu and Liu 2004) as `text subjective`: whether people marked an opinion."""
+    """Product reviews (Hu and Liu 2004) as `text subjective`: whether people marked an opinion."""
     with zipfile.ZipFile(fetch("nltk/product_reviews_1.zip")) as files:
         text = b"\n".join(map(files.read, sorted(files.namelist()))).decode(errors="replace")
     lines = re.findall(r"^([^#*\n]*\])?\s*##(.+)", text, re.MULTILINE)
@@ -54,7 +54,7 @@ def product_sentences() -> pd.DataFrame:
 
 
 def sentiwordnet() -> pd.DataFrame:
-    """SentiWordNet 3.0 as `term score`: positive less negative, as a mean over senses weighted by 1 / rank."""
+    """SentiWordNet 3.0 as `term score`: positive less negative, averaged over senses by 1 / rank."""
     lines = _member("sentiwordnet", "SentiWordNet_3.0.0.txt").splitlines()
     synsets = (line.split("\t") for line in lines if line[:1].isalpha())
     rows = [

@@ -6,16 +6,17 @@
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from vexlib.errors import InputError
-from vexlib.targets.normalising import among, normalise
-from vexlib.targets.terms import rekeyed, spelled, terms
+from vexlib.targets.normalising import among, is_word, normalise
+from vexlib.targets.terms import rekeyed, spelled
 from vexlib.text.compiled import compiled
 from vexlib.text.tokens import Tokens, tokenize
 
@@ -26,9 +27,9 @@ _PENDING = 1 << 22  # terms that may wait to be merged
 
 @dataclass(frozen=True)
 class Counts:
-    """For each term, the sentences that hold it: all, those on the positive side, and those on the negative."""
+    """For each term, the sentences that hold it: all, on the positive side, and on the negative side."""
 
-    words: list[str]
+    words: pa.Array
     key: np.ndarray  #: see `terms`
     tally: np.ndarray  #: a row of three per term
     sides: np.ndarray  #: how many sentences are on each side
@@ -47,25 +48,28 @@ def count_chi2(cells: Sequence[str], positive: ArrayLike) -> Counts:
 
 
 def count_pmi(cells: Sequence[str], positive: ArrayLike | None = None) -> Counts:
-    """The counts of one batch. A term's side is the reference word `NEAR` it, so `positive` is not used."""
-    tokens = normalise(tokenize(cells))
+    """The counts of one batch. PMI needs no ratings, so `positive` is not used."""
+    return count_near(normalise(tokenize(cells)))
+
+
+def count_near(tokens: Tokens) -> Counts:
+    """Counts from normalised tokens. A term's sides are the reference words `NEAR` it."""
     references = [among(tokens, frozenset([word])) for word in REFERENCES]
     place = np.arange(len(tokens)) + tokens.text * NEAR  # a gap keeps the cells out of each other's reach
 
     def near(reference: np.ndarray) -> np.ndarray:
-        found = place[reference]
-        return np.searchsorted(found, place - NEAR) < np.searchsorted(found, place + NEAR, "right")
+        return np.isin(place, place[reference][:, None] + np.arange(-NEAR, NEAR + 1), kind="table")
 
     counts = count(tokens, *map(near, references))
-    return Counts(counts.words, counts.key, counts.tally, _sentences(tokens, *references))
+    return replace(counts, sides=_sentences(tokens, *references))
 
 
 def count(tokens: Tokens, positive: np.ndarray, negative: np.ndarray) -> Counts:
     """Counts from normalised tokens, given which tokens are on each side. A bigram goes by its first."""
-    position, key = terms(tokens)
-    term, key = pd.factorize(key)
-    tally = _tally(term, len(key), position, tokens.sentence, positive, negative)
-    return Counts(tokens.words, key, tally, _sentences(tokens, positive, negative))
+    word = np.where(is_word(tokens), tokens.word, np.int32(-1))
+    key, tally = _tally(*_by_word(word, len(tokens.words), tokens.bounds, positive, negative))
+    words = pa.array(tokens.words, pa.large_string())
+    return Counts(words, key.copy(), tally.copy(), _sentences(tokens, positive, negative))
 
 
 def _sentences(tokens: Tokens, *chosen: np.ndarray) -> np.ndarray:
@@ -73,53 +77,75 @@ def _sentences(tokens: Tokens, *chosen: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def _tally(
-    term: np.ndarray,
-    size: int,
-    position: np.ndarray,
-    sentence: np.ndarray,
-    positive: np.ndarray,
-    negative: np.ndarray,
-) -> np.ndarray:
-    tally, last_seen = np.zeros((size, 3), np.uint32), np.full((size, 3), -1, np.int32)
-    for i, token in enumerate(position):
-        for column, counts in enumerate((True, positive[token], negative[token])):
-            if counts and last_seen[term[i], column] != sentence[token]:
-                last_seen[term[i], column] = sentence[token]
-                tally[term[i], column] += 1
-    return tally
+def _by_word(
+    word: np.ndarray, words: int, bounds: np.ndarray, positive: np.ndarray, negative: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's uses, together and in order, as rows of (next word + 1, sentence * 4 + sides)."""
+    edges = np.cumsum(np.bincount(word + 1, minlength=words + 1))
+    uses, free = np.empty((len(word), 2), np.int32), edges.copy()
+    for sentence in range(len(bounds) - 1):
+        for token in range(bounds[sentence], bounds[sentence + 1]):
+            if word[token] >= 0:
+                uses[free[word[token]], 0] = word[token + 1] + 1 if token + 1 < bounds[sentence + 1] else 0
+                uses[free[word[token]], 1] = 4 * sentence + 2 * negative[token] + positive[token]
+                free[word[token]] += 1
+    return uses, edges
+
+
+@compiled
+def _tally(uses: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Keys and tallies. With one first word at a time, the second indexes an array: nothing is hashed."""
+    most, size = len(uses) + len(edges), 0
+    key, tally = np.empty(most, np.int64), np.empty((most, 3), np.uint32)
+    row, last_seen = np.full(len(edges), -1), np.empty((len(edges), 3), np.int32)
+    for first in range(len(edges) - 1):
+        opening = size
+        for use in range(edges[first], edges[first + 1]):
+            sentence, sides = uses[use, 1] >> 2, 2 * uses[use, 1] + 1
+            for second in (np.int32(0), uses[use, 0]):  # 0 is the unigram
+                if row[second] < opening:
+                    row[second], key[size], tally[size], last_seen[second] = (
+                        size,
+                        (first << 32) + second,
+                        0,
+                        -1,
+                    )
+                    size += 1
+                for column in range(3):
+                    if sides >> column & 1 and last_seen[second, column] != sentence:
+                        last_seen[second, column] = sentence
+                        tally[row[second], column] += 1
+    return key[:size], tally[:size]
 
 
 def add_up(batches: Iterable[Counts]) -> Counts:
-    """The sum of a stream of counts. Memory grows with the distinct terms, about 20 bytes each, and no further."""
-    words: dict[str, int] = {}
-    total, sides = (np.empty(0, np.int64), np.empty((0, 3), np.uint32)), np.zeros(2, np.int64)
-    pending, waiting = [], 0
+    """The sum of a stream of counts. Memory grows with the number of distinct terms alone."""
+    total, pending, waiting = count_chi2([], []), [], 0
     for batch in batches:
-        pending.append(
-            (rekeyed(batch.key, [words.setdefault(w, len(words)) for w in batch.words]), batch.tally)
-        )
-        sides += batch.sides
-        waiting += len(batch.key)
-        if waiting > max(_PENDING, len(total[0]) // 4):  # merging ever more rarely keeps the time linear
-            total, pending, waiting = _merged(total, pending), [], 0
-    return Counts(list(words), *_merged(total, pending), sides)
+        pending.append(batch)
+        waiting += len(batch.key) + 1000  # a batch of few terms takes room too
+        if waiting > max(_PENDING, len(total.key) // 4):  # merging ever more rarely keeps the time linear
+            total, pending, waiting = _sum(total, pending), [], 0
+    return _sum(total, pending) if pending else total
 
 
-_Table = tuple[np.ndarray, np.ndarray]
-
-
-def _merged(total: _Table, pending: list[_Table]) -> _Table:
-    if not pending:
-        return total
-    key, tally = (np.concatenate(column) for column in zip(*pending, strict=True))
-    return _merge(*total, key, tally, np.argsort(key))
+def _sum(total: Counts, batches: list[Counts]) -> Counts:
+    """The total's words keep their indices, so its keys stay sorted."""
+    parts = [total, *batches]
+    words = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
+    indices = np.split(words.indices.to_numpy(), np.cumsum([len(part.words) for part in parts]))
+    key = np.concatenate(
+        [rekeyed(batch.key, index) for batch, index in zip(batches, indices[1:], strict=False)]
+    )
+    tally = np.concatenate([batch.tally for batch in batches])
+    key, tally = _merge(total.key, total.tally, key, tally, np.argsort(key))
+    return Counts(words.dictionary, key, tally, np.sum([part.sides for part in parts], axis=0))
 
 
 @compiled
 def _merge(
     old: np.ndarray, old_tally: np.ndarray, new: np.ndarray, new_tally: np.ndarray, order: np.ndarray
-) -> _Table:
+) -> tuple[np.ndarray, np.ndarray]:
     """Merge sorted keys with keys that `order` sorts, adding the tallies of equal ones."""
     key, tally = np.empty(len(old) + len(new), np.int64), np.zeros((len(old) + len(new), 3), np.uint32)
     i = j = size = 0
@@ -136,7 +162,7 @@ def _merge(
 
 
 def chi2(counts: Counts, least: int = 2) -> pd.DataFrame:
-    """Equation 1, corrected and signed: `term score count` for terms in `least` sentences or more, strongest first."""
+    """`term score count` by equation 1, signed, for terms in `least` sentences or more; strongest first."""
     if not counts.sides.all():
         missing = "negative" if counts.sides[0] else "positive"
         raise InputError(f"χ² needs positive and negative reviews, and there is no {missing} one with text")

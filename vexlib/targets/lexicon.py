@@ -10,8 +10,8 @@ import polars as pl
 
 from vexlib.errors import InputError
 from vexlib.models import FOLDER
-from vexlib.targets.normalising import normal_form
-from vexlib.targets.terms import rekeyed, spelled, terms
+from vexlib.targets.normalising import normal_forms
+from vexlib.targets.terms import SECOND, rekeyed, spelled, terms
 from vexlib.text.tokens import Tokens
 
 _READERS = {
@@ -32,18 +32,15 @@ class Lexicon:
 
     def __init__(self, table: pd.DataFrame):
         words, self.score = _checked(table)
-        word, forms = pd.factorize(words.explode().to_pandas())
-        self.words: dict[str, int] = {}
-        index = np.array(
-            [self.words.setdefault(normal_form(f), len(self.words)) for f in forms.tolist()], np.int64
-        )
+        forms, word = normal_forms(words.explode().drop_nulls())
+        self.words, word = {form: i for i, form in enumerate(forms)}, word.astype(np.int64)
         size = words.list.len().to_numpy().astype(np.int64)
         end = np.cumsum(size)
-        key = (index[word[end - size]] << 32) + (index[word[end - 1]] + 1) * (size == 2)
+        key = (word[end - size] << 32) + (word[end - 1] + 1) * (size == 2)
         strongest_first = np.argsort(-np.abs(self.score), kind="stable")
         self.key, kept = np.unique(key[strongest_first], return_index=True)
         self.score = self.score[strongest_first[kept]]
-        self.term = spelled(self.key, list(self.words)).to_arrow()
+        self.term = spelled(self.key, forms).to_arrow()
 
     @classmethod
     def load(cls, path: str | Path) -> "Lexicon":
@@ -70,7 +67,9 @@ class Lexicon:
         """The first token and the entry of each term in some normalised tokens, in reading order."""
         position, key = terms(tokens)
         term, key = pd.factorize(key)
-        key = rekeyed(key, [self.words.get(word, len(self.words)) for word in tokens.words])
+        key = rekeyed(
+            key, np.array([self.words.get(word, len(self.words)) for word in tokens.words], np.int64)
+        )
         entry = np.searchsorted(self.key, key)
         known = entry < len(self)
         known[known] = self.key[entry[known]] == key[known]
@@ -82,14 +81,22 @@ class Lexicon:
         scores = self.score[entry] if valence is None else self.score[entry] * valence[position]
         return np.bincount(tokens.sentence[position], scores, len(tokens.bounds) - 1)
 
+    def span_scores(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """The sum of the scores of the terms within each run of tokens from `first` up to `last`."""
+        position, entry = self.find(tokens)
+        bigram = self.key[entry] & SECOND > 0
+        unigrams, bigrams = (
+            np.bincount(position[kind] + 1, self.score[entry[kind]], len(tokens) + 1).cumsum()
+            for kind in (~bigram, bigram)
+        )
+        return (unigrams[last] - unigrams[first] + bigrams[last - 1] - bigrams[first]).round(6)
+
 
 def _checked(table: pd.DataFrame) -> tuple[pl.Series, np.ndarray]:
     """Each term's words, and the scores."""
     if not {"term", "score"} <= set(table.columns):
         raise InputError("a lexicon needs the columns `term` and `score`")
-    words = (
-        pl.from_pandas(table.term.astype("str")).cast(pl.String).str.to_lowercase().str.extract_all(r"\S+")
-    )
+    words = pl.Series(table.term.astype("str"), dtype=pl.String).str.to_lowercase().str.extract_all(r"\S+")
     score = pd.to_numeric(table.score, errors="coerce").to_numpy(float)
     wrong = ~np.isin(words.list.len().to_numpy(), [1, 2]) | ~np.isfinite(score)
     if wrong.any():
@@ -100,9 +107,13 @@ def _checked(table: pd.DataFrame) -> tuple[pl.Series, np.ndarray]:
 
 
 def merged(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Several lexicons as one `term score`. Each is first scaled so that its strongest score is ±1; then they add."""
-    scaled = pd.concat(table.assign(score=table.score / table.score.abs().max()) for table in tables)
-    return scaled.groupby("term", as_index=False, sort=False).score.sum()
+    """The sum of several `term score` tables. Their scales differ, so each score counts as its signed rank.
+
+    A table's strongest term adds ±1, and its median term ±0.5.
+    """
+    ranks = (np.sign(table.score) * table.score.abs().rank(method="max", pct=True) for table in tables)
+    ranked = pd.concat(table.assign(score=rank) for table, rank in zip(tables, ranks, strict=True))
+    return ranked.groupby("term", as_index=False, sort=False).score.sum()
 
 
 @cache

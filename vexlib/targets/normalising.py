@@ -1,11 +1,12 @@
-"""Give stretched words, slang and emoticons one spelling each. A token stays one token, so no offset moves."""
+"""One spelling for each stretched word, slang word and emoticon. No token splits, so no offset moves."""
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
+import polars as pl
 
 from vexlib.text.lemmas import readings
 from vexlib.text.tokens import Tokens
@@ -25,19 +26,24 @@ _SPELLINGS = {
 SLANG = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FACE = re.compile(r"[:;=]['-]?(?:(?P<smile>\)+|[dp])|\(+|/)")
 _STRETCH = re.compile(r"([a-z])\1\1+")
+_MAY_CHANGE = "|".join(["^[:;=]", "\ufe0f", *(3 * letter for letter in ascii_lowercase)])
 _UNLISTED = {"no", "yes", "you", "oh", "wow", "the", "and", "but", "why", "me"}  # the lemma table lacks them
 
 
 def normalise(tokens: Tokens) -> Tokens:
     """The same tokens, each with its `normal_form`."""
-    words: dict[str, int] = {}
-    index = np.array(
-        [words.setdefault(form, len(words)) for form in map(normal_form, tokens.words)], np.int32
-    )
-    return replace(tokens, words=list(words), word=index[tokens.word])
+    words, index = normal_forms(pl.Series(tokens.words, dtype=pl.String))
+    return replace(tokens, words=words, word=index[tokens.word])
 
 
-@lru_cache(maxsize=1 << 18)
+def normal_forms(words: pl.Series) -> tuple[list[str], np.ndarray]:
+    """The distinct normal forms of some words, and each word's index in them."""
+    odd = (words.str.contains(_MAY_CHANGE) | words.is_in(list(SLANG))).arg_true()
+    changed = pl.Series(map(normal_form, words.gather(odd)), dtype=pl.String)
+    forms = words.clone().scatter(odd, changed).to_arrow().dictionary_encode()
+    return forms.dictionary.to_pylist(), forms.indices.to_numpy()
+
+
 def normal_form(word: str) -> str:
     """The usual spelling of a lower-case token.
 
@@ -64,7 +70,8 @@ def _unstretched(word: str) -> str:
 
 def is_word(tokens: Tokens) -> np.ndarray:
     """Which of some normalised tokens are words, numbers or emoticons, and so not punctuation."""
-    return np.array([w[0].isalnum() or w in (SMILE, FROWN) for w in tokens.words], bool)[tokens.word]
+    words = pl.Series(tokens.words, dtype=pl.String)
+    return words.str.contains(r"^(?:[\p{L}\p{N}]|:[()])").to_numpy()[tokens.word]
 
 
 def among(tokens: Tokens, words: frozenset[str]) -> np.ndarray:

@@ -121,7 +121,7 @@ def rank_rules(
     """`rule matches hits score`, best first, from text whose `targets` are marked as `cell start end`.
 
     A match scores the share of tokens that it has in common with a target, so an exact one is a whole hit.
-    The score is hits times precision: a rule must be both frequent and right. The first 35 are the learned rules.
+    The score is hits times precision: a rule must be both frequent and right. The paper keeps 35.
     """
     starts, ends = covered(tokens, targets)
     order = np.argsort(ends)

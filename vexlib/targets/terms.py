@@ -1,9 +1,11 @@
-"""Unigrams and bigrams as integers: the first word's index, then one more than the second's, or 0."""
+"""Unigrams and bigrams as integers: the first word's index, then one more than the second's, or 0.
 
-from collections.abc import Sequence
+No term holds punctuation or leaves its sentence.
+"""
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from vexlib.targets.normalising import is_word
 from vexlib.text.compiled import compiled
@@ -13,7 +15,7 @@ SECOND = (1 << 32) - 1
 
 
 def terms(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """The first token and the key of every term, in reading order. No term holds punctuation or leaves its sentence."""
+    """The first token and the key of every term, in reading order."""
     return _terms(tokens.word, is_word(tokens), tokens.bounds)
 
 
@@ -31,13 +33,13 @@ def _terms(word: np.ndarray, usable: np.ndarray, bounds: np.ndarray) -> tuple[np
     return position[:size], key[:size]
 
 
-def rekeyed(key: np.ndarray, index: Sequence[int]) -> np.ndarray:
+def rekeyed(key: np.ndarray, index: np.ndarray) -> np.ndarray:
     """The keys under another vocabulary, in which word i is `index[i]`."""
-    new = np.array([-1, *index], np.int64)
+    new = np.append(np.int64(-1), index)
     return (new[1:][key >> 32] << 32) + (new + 1)[key & SECOND]
 
 
-def spelled(key: np.ndarray, words: Sequence[str]) -> pl.Series:
+def spelled(key: np.ndarray, words: list[str] | pa.Array) -> pl.Series:
     """Each term as text."""
-    names = pl.Series(["", *words], dtype=pl.String)
-    return names.gather((key >> 32) + 1) + (" " + names).replace(" ", "").gather(key & SECOND)
+    names = pl.Series(words, dtype=pl.String)
+    return names.gather(key >> 32) + pl.Series([""]).append(" " + names).gather(key & SECOND)

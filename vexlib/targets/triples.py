@@ -18,7 +18,8 @@ from vexlib.text.parsing import tag
 from vexlib.text.tokens import Tokens, tokenize
 
 # A learned lexicon scores these too, but alone they are nobody's sentiment word.
-_GRAMMAR = """a an the this that these those i me my we us our you your he him his she her it its they them their
+_GRAMMAR = """
+    a an the this that these those i me my we us our you your he him his she her it its they them their
     be am is are was were been being 'm 're 's have has had 've do does did will would 'll 'd can could should
     and or but so as of to in on at for from with by after before about than then when there very"""
 FUNCTION_WORDS = frozenset(_GRAMMAR.split()) | SHIFTERS | CONDITIONALS
@@ -80,6 +81,22 @@ def _nearest(tokens: Tokens, found: pd.DataFrame) -> pd.Series:
     )
     gap = gap.groupby([found.word_at, np.cumsum(apart)]).transform("min")
     return gap == gap.groupby(found.word_at).transform("min")
+
+
+def ranked_candidates(
+    text: Tagged, rules: Sequence[patterns.Rule], reading: patterns.Reading, lexicon: Lexicon
+) -> pd.DataFrame:
+    """The paper's own last step: every match, with the lexicon `score` of its words and its `place`.
+
+    The strongest candidate of a sentence has place 0. A tie goes to the earlier rule.
+    """
+    found = patterns.located(text.tokens, patterns.match(text.tokens, text.family, rules, reading))
+    first, last = found["first"].to_numpy(), found["last"].to_numpy()
+    found = found.assign(
+        sentence=text.tokens.sentence[first], score=lexicon.span_scores(text.tokens, first, last)
+    )
+    found = found.iloc[np.lexsort((found.rule, -found.score.abs(), found.sentence))].reset_index(drop=True)
+    return found.assign(place=found.groupby("sentence").cumcount())
 
 
 def sentiment_words(

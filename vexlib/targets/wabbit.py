@@ -1,4 +1,4 @@
-"""The paper's linear classifier, for subjectivity and polarity, on Vowpal Wabbit (which only the book installs)."""
+"""The paper's classifier of subjectivity and of polarity. Only the book installs Vowpal Wabbit."""
 
 import re
 from pathlib import Path
@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 import numpy as np
+import pandas as pd
 import polars as pl
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -28,7 +29,7 @@ def escaped(term: str) -> str:
 def examples(tokens: Tokens, lexicon: Lexicon) -> np.ndarray:
     """For each sentence, the lexicon's terms in it as a line of features. A repeated feature counts again."""
     position, entry = lexicon.find(tokens)
-    used, term = np.unique(entry, return_inverse=True)
+    term, used = pd.factorize(entry)
     # The prefix keeps a number from being read as a feature's index.
     names = pl.Series(["_" + escaped(name) for name in lexicon.term.take(used).to_pylist()], dtype=pl.String)
     found = pl.DataFrame({"sentence": tokens.sentence[position], "name": names.gather(term)})
@@ -84,4 +85,4 @@ def _run(folder: Path, lines: np.ndarray, options: list[str]) -> None:
 
     data = folder / "examples"
     data.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    Workspace(arg_list=[*options, "--quiet", "--onethread", "-d", str(data)]).finish()
+    Workspace(arg_list=[*options, "--quiet", "-d", str(data)]).finish()
