@@ -27,8 +27,12 @@ class _BagOfTerms(ClassifierMixin, BaseEstimator):
         """The second column is the probability of a negative opinion."""
         return self._predict_proba(self.vectorizer_.transform(Phrases.of(X)))
 
+    def decision_function(self, X: Phrases | Sequence[str]) -> np.ndarray:
+        """A score that ranks expressions as their probabilities do. Above 0 is negative."""
+        return self._decide(self.vectorizer_.transform(Phrases.of(X)))
+
     def predict(self, X: Phrases | Sequence[str]) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        return self.classes_[(self.decision_function(X) > 0).astype(int)]
 
     def _grams(self, terms: list[str]) -> list[str]:
         return terms + [f"{a} {b}" for a, b in zip(terms, terms[1:], strict=False) if self.bigrams]
@@ -37,6 +41,9 @@ class _BagOfTerms(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _predict_proba(self, bags: csr_matrix) -> np.ndarray:
+        raise NotImplementedError
+
+    def _decide(self, bags: csr_matrix) -> np.ndarray:
         raise NotImplementedError
 
 
@@ -53,26 +60,46 @@ class NaiveBayes(_BagOfTerms):
     def _predict_proba(self, bags: csr_matrix) -> np.ndarray:
         return self.model_.predict_proba(bags)
 
+    def _decide(self, bags: csr_matrix) -> np.ndarray:
+        return np.diff(self.model_.predict_joint_log_proba(bags)).ravel()
+
 
 class LibSVM(_BagOfTerms):
-    """LIBSVM with its probability estimates. Needs `libsvm-official`, which is not in the core install."""
+    """LIBSVM with its probability estimates. Needs `libsvm-official`, which is not in the core install.
 
-    def __init__(self, bigrams: bool = True, C: float = 0.3, kernel: str = "linear", gamma: float = 0.1):
+    The estimates cost five more fits and leave the ranking as it is, so `probability=False` skips them.
+    """
+
+    def __init__(
+        self,
+        bigrams: bool = True,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        gamma: float = 0.1,
+        probability: bool = True,
+    ):
         self.bigrams = bigrams
         self.C = C
         self.kernel = kernel
         self.gamma = gamma
+        self.probability = probability
 
     def _fit(self, bags: csr_matrix, labels: np.ndarray) -> None:
         from libsvm.svmutil import svm_train
 
         ctypes.CDLL(None).srand(0)  # the probability fit shuffles its folds with C's rand
         kernel = {"linear": 0, "rbf": 2}[self.kernel]
-        options = f"-q -b 1 -m 1000 -t {kernel} -c {self.C} -g {self.gamma}"
+        options = f"-q -b {self.probability:d} -m 1000 -t {kernel} -c {self.C} -g {self.gamma}"
         self.model_ = svm_train(labels, csr_matrix(bags).sorted_indices(), options)
 
     def _predict_proba(self, bags: csr_matrix) -> np.ndarray:
+        return self._outputs(bags, "-b 1").reshape(-1, 2)[:, np.argsort(self.model_.get_labels())]
+
+    def _decide(self, bags: csr_matrix) -> np.ndarray:
+        # LIBSVM's decision value is positive for the label that it met first.
+        return self._outputs(bags, "-b 0").ravel() * (1 if self.model_.get_labels()[0] else -1)
+
+    def _outputs(self, bags: csr_matrix, options: str) -> np.ndarray:
         from libsvm.svmutil import svm_predict
 
-        estimates = svm_predict([], csr_matrix(bags).sorted_indices(), self.model_, "-q -b 1")[2]
-        return np.array(estimates).reshape(-1, 2)[:, np.argsort(self.model_.get_labels())]
+        return np.array(svm_predict([], csr_matrix(bags).sorted_indices(), self.model_, f"-q {options}")[2])
