@@ -26,6 +26,7 @@ sphinx:
       - sphinx_book_theme
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
       - book.common.extension
     include_patterns: ["book/**"]
     # Inline execution keeps the kernel alive while a page is read, which {eval} needs.
@@ -38,6 +39,9 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     # Figures and tables carry the papers' numbers. A second numbering would confuse them.
     numfig: false
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    default_role: code  # what backticks mean in a docstring
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     html_context: {default_mode: auto}

@@ -4,9 +4,9 @@ verbs:
   algorithm:
     1: extracting verb expressions
   equation:
-    1: the Markov network's distribution
-    2: the probability of a negative opinion
-    3: the probability of the other class
+    1: the score of an expression and a label
+    2: the probability of a label
+    3: the normaliser
     4: the decision
   figure:
     1: a segment of the Markov network
@@ -23,7 +23,7 @@ verbs:
 targets:
   equation:
     1: the χ² weight of a term
-    2: Naive Bayes polarity
+    2: the F-score
     3: PMI orientation
   figure:
     1: targets found by the patterns
