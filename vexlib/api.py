@@ -49,6 +49,7 @@ def find_issues(
     >>> found.issues.reviews.tolist()
     [2]
     """
+    from vexlib.issues.grouping import Settings
     from vexlib.issues.ranking import ranked
     from vexlib.issues.result import Issues
     from vexlib.issues.topics import read_topics
@@ -60,7 +61,7 @@ def find_issues(
     work = partial(methods.mentions, model=network)
     parts = Workers(workers, scheduler).map(work, reviews, FAST_BATCH if network else SLOW_BATCH)
     counted = reviews.table.counted.to_numpy()
-    return Issues(reviews, *ranked(parts, counted, "markov" if network else "encoder", wanted))
+    return Issues(reviews, *ranked(parts, counted, Settings.of("markov" if network else "encoder"), wanted))
 
 
 def find_expressions(source: Source, **options: Any) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,6 +16,7 @@ from vexlib.errors import InputError
 from vexlib.reviews import Batch, Reviews
 
 Result = TypeVar("Result")
+PATIENCE = 5  # seconds to wait for a scheduler
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,20 @@ def _threads(count: int | None) -> Iterator[tuple[Executor, int]]:
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("--scheduler needs Dask: install vexlib with its `dask` extra") from None
     try:
-        client = Client(address, timeout=5, set_as_default=False)
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}") from error
     with client:
         if not (width := sum(client.nthreads().values())):
             raise InputError(f"the Dask cluster at {address} has no workers; start one with `dask worker`")
-        yield client.get_executor(pure=False), width
+        try:
+            yield client.get_executor(pure=False), width
+        except (CancelledError, KilledWorker) as error:
+            raise OSError(f"the Dask cluster at {address} lost its scheduler or its workers") from error
 
 
 def _progress() -> Progress:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from vexlib.errors import InputError
+from vexlib.files import DRAFTS
 
 SAMPLE = Path(__file__).with_name("sample.csv")
 _TABLES = ".csv, .jsonl or .parquet, or - for CSV on standard output"
@@ -91,11 +92,22 @@ def _complain(message: str, code: int) -> int:
     return code
 
 
+def _stop(number: int, _: object) -> NoReturn:
+    """Leave without raising: imports and finalisers swallow a KeyboardInterrupt, or turn it into an error."""
+    try:
+        for draft in DRAFTS:
+            draft.unlink(missing_ok=True)
+        clear_the_progress_bar = b"\r\x1b[K\x1b[?25h" * os.isatty(2)
+        os.write(2, clear_the_progress_bar + b"vexlib: interrupted\n")
+    finally:
+        os._exit(128 + number)
+
+
 def main() -> NoReturn:
     # Batches are the unit of parallel work; pools of threads within them would only compete.
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"):
         os.environ.setdefault(pool, "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a draft is removed then too
-    code = run(sys.argv[1:] or ["--help"])
-    sys.stderr.flush()
-    os._exit(code)  # at once: without waiting for a batch in hand, or flushing into a closed pipe
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+    # At once: without waiting for a batch in hand, or flushing into a closed pipe.
+    os._exit(run(sys.argv[1:] or ["--help"]))

@@ -1,4 +1,4 @@
-"""Judge what a method found against the labels. Spans are matched by offsets, so labels suit any extractor."""
+"""Judge what a method found against the labels. Spans match by offsets, so labels suit any extractor."""
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ def expression_types(found: pd.DataFrame, spans: pd.DataFrame) -> pd.Series:
 
 
 def human_labels(found: pd.DataFrame, sentences: pd.DataFrame) -> pd.Series:
-    """1 if the head verb starts in a marked phrase; 0 if the expression names the aspect in an unmarked sentence.
+    """1 if the head verb starts in a marked phrase; 0 if the aspect is named in an unmarked sentence.
 
     Other expressions are missing, since only one aspect of each sentence was marked.
     `found` has `cell start end verb_start`, for the texts of `sentences` from `issue_phrases`.
@@ -65,7 +65,8 @@ def grouping_scores(mentions: pd.DataFrame, spans: pd.DataFrame) -> dict[str, fl
 
     `mentions` has `cell start end issue`, where `issue` is missing for a mention in no group.
     """
-    judged = mentions[["cell", "issue"]].join(matched_spans(mentions, spans)).reset_index(drop=True)
+    mentions = mentions.reset_index(drop=True)
+    judged = mentions[["cell", "issue"]].join(matched_spans(mentions, spans))
     precision, recall = judged.span.notna().mean(), judged.span.nunique() / (spans["type"] != "opinion").sum()
     named = judged[judged["type"].notna() & (judged["type"] != "other-issue")]
     reviews = (judged.cell // 2).groupby(judged.issue).nunique().sort_values(ascending=False, kind="stable")
@@ -84,8 +85,8 @@ def grouping_scores(mentions: pd.DataFrame, spans: pd.DataFrame) -> dict[str, fl
 
 
 def _b_cubed(group: pd.Series, kind: pd.Series) -> float:
-    both = group.groupby([group, kind]).transform("size")
-    return _f1((both / group.map(group.value_counts())).mean(), (both / kind.map(kind.value_counts())).mean())
+    both, in_group, of_kind = (group.groupby(by).transform("size") for by in ([group, kind], group, kind))
+    return _f1((both / in_group).mean(), (both / of_kind).mean())
 
 
 def _f1(precision: float, recall: float) -> float:

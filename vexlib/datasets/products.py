@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 from functools import cache
+from io import BytesIO
 
 import pandas as pd
 
@@ -29,7 +30,8 @@ def _table(name: str) -> pd.DataFrame:
         return pd.DataFrame(json.loads(path.read_bytes())["Reviews"])
     if name.endswith(".xlsx"):
         return pd.read_excel(path, dtype=str, keep_default_na=False)
-    source = zipfile.ZipFile(path).open("Womens Clothing E-Commerce Reviews.csv") if ".zip" in name else path
+    clothing = "Womens Clothing E-Commerce Reviews.csv"
+    source = BytesIO(zipfile.ZipFile(path).read(clothing)) if ".zip" in name else path
     return pd.read_csv(source, sep="\t" if name.endswith(".tsv") else ",", dtype=str, keep_default_na=False)
 
 
@@ -47,7 +49,7 @@ def reviews(name: str) -> pd.DataFrame:
 
 @cache
 def electronics() -> pd.DataFrame:
-    """The distinct reviews of cameras, laptops and phones, with each one's `kind` and the `split` of its product."""
+    """The distinct reviews of cameras, laptops and phones, with their `kind` and their product's `split`."""
     names = [name for name in manifest().index if name.startswith("amazon-electronics/")]
     table = pd.concat(map(reviews, names), ignore_index=True)
     labelled = pd.read_csv(DATA / "labels/reviews.csv.gz")
@@ -70,7 +72,7 @@ def labelled_reviews(split: str) -> pd.DataFrame:
 
 
 def labelled_spans(labelled: pd.DataFrame, labelling: int = 1) -> pd.DataFrame:
-    """The spans of some labelled reviews: `set review field start end type`. `review` is the index in `labelled`."""
+    """The spans of some reviews: `set review field start end type`. `review` indexes `labelled`."""
     spans = pd.read_csv(DATA / "labels/spans.csv.gz").query("labelling == @labelling")
     keys = labelled[["set", "file", "row"]].reset_index(names="review")
     return keys.merge(spans)[["set", "review", "field", "start", "end", "type"]]

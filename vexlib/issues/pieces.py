@@ -10,10 +10,11 @@ from tokenizers import Tokenizer
 from tokenizers.implementations import BertWordPieceTokenizer
 
 from vexlib.models import FOLDER
-from vexlib.text.markup import plain
+from vexlib.text.markup import FILL, plain
 
 WINDOW = 126  # word pieces; a longer text is cut between sentences
 _UNFINISHED_LINE = re.compile(r"(?<=\w)([^\S\n]{0,3})\n")
+_TAIL = re.compile(f"[{FILL}\u0300-\u036f]+")  # the rest of an entity, or accents: word pieces drop both
 
 
 class Window(NamedTuple):
@@ -42,14 +43,24 @@ def windows(cells: Sequence[str]) -> Iterator[Window]:
         if not text:
             continue
         # Word pieces drop line breaks, which often stand for a full stop.
-        pieces = tokenizer().encode(_UNFINISHED_LINE.sub(r"\1.", plain(text)), add_special_tokens=False)
-        ids, offsets = np.array(pieces.ids, np.int64), np.array(pieces.offsets, np.int64).reshape(-1, 2)
+        text = plain(text)
+        pieces = tokenizer().encode(_UNFINISHED_LINE.sub(r"\1.", text), add_special_tokens=False)
+        ids, offsets = np.array(pieces.ids, np.int64), _quotable(text, pieces.offsets)
         opens_word = np.diff(pieces.word_ids, prepend=-1) != 0
         first = 0
         while first < len(ids):
             last = first + _window_size(ids[first:], opens_word[first:], stops)
             yield Window(cell, ids[first:last], *offsets[first:last].T, opens_word[first:last])
             first = last
+
+
+def _quotable(text: str, offsets: list[tuple[int, int]]) -> np.ndarray:
+    """Offsets that never cut an entity or a tag. A full stop that stands for a line break takes no room."""
+    tails = dict(tail.span() for tail in _TAIL.finditer(text))
+    if tails or "\n" in text:
+        for i, (start, end) in enumerate(offsets):
+            offsets[i] = (offsets[i - 1][1],) * 2 if text[start] == "\n" else (start, tails.get(end, end))
+    return np.array(offsets, np.int64).reshape(-1, 2)
 
 
 def _window_size(ids: np.ndarray, opens_word: np.ndarray, stops: list[int]) -> int:

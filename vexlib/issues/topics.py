@@ -18,7 +18,7 @@ def read_topics(topics: Topics) -> dict[str, list[str]]:
     else:
         pairs = _pairs(Path(topics))
     examples: dict[str, list[str]] = {}
-    for name, phrase in ((name.strip(), phrase.strip()) for name, phrase in pairs):
+    for name, phrase in ((str(name).strip(), str(phrase).strip()) for name, phrase in pairs):
         if not name:
             raise InputError(f"the topics' example {phrase[:50]!r} has no issue name")
         examples.setdefault(name, [name]).extend([phrase] if phrase else [])

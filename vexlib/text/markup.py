@@ -15,11 +15,12 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _APOSTROPHES = "’‘`´"
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # no tokeniser takes a lone surrogate
 
 
 def plain(cell: str) -> str:
     """The cell with tags blanked, entities decoded and apostrophes straightened, at the same length."""
-    text = _unmarked(cell)
+    text = _unmarked(cell if cell.isascii() else _HALF_CHARACTER.sub("\ufffd", cell))
     for apostrophe in _APOSTROPHES:
         text = text.replace(apostrophe, "'")
     return text

@@ -1,6 +1,7 @@
 """Split texts into sentences and tokens, with offsets into the texts as given."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,25 +16,11 @@ LONGEST_WORD = 200  # characters of a token's form that are kept; its offsets st
 CASELESS, LOWER, TITLE, UPPER, MIXED = range(5)
 
 _TITLES = ["mrs", "mr", "ms", "dr", "prof", "st", "vs", "approx", "e.g", "i.e"]  # never end a sentence
-_UNITS = [
-    "etc",
-    "ft",
-    "oz",
-    "lb",
-    "lbs",
-    "min",
-    "mins",
-    "hr",
-    "hrs",
-    "inc",
-    "ltd",
-    "jr",
-    "sr",
-]  # end one only before a capital
+_UNITS = "etc ft oz lb lbs min mins hr hrs inc ltd jr sr".split()  # end one only before a capital
 _PART = rf"(?:\d(?:[.,:/]\d+)+|[\p{{L}}\p{{N}}\p{{M}}]{FILL}*)+"
 _TOKEN = "|".join(
     [
-        r"(?i:https?://|www\.)\S*[^\s.,!?)]",
+        r"(?i:https?://|www\.)[^\s\p{Cc}]*[^\s\p{Cc}.,!?)]",
         rf"(?i:{'|'.join(map(re.escape, _TITLES + _UNITS))})\.|(?:[A-Za-z]\.){{2,}}",
         r"[:;=]['-]?(?:[)(]+|[DPp/](?-u:\b))|</?3(?-u:\b)",  # emoticons
         rf"{_PART}(?:['-]{FILL}*{_PART})*(?:\.(?:com|org|net)(?-u:\b))?",
@@ -42,28 +29,10 @@ _TOKEN = "|".join(
 )
 # A piece is a token with the gap before it, so that the pieces' lengths add up to offsets.
 _PIECE = rf"[\s\p{{Cc}}\p{{Cf}}]*(?:{_TOKEN}){FILL}*"
+_GAPS = frozenset(["Zs", "Zl", "Zp", "Cc", "Cf"])
 
 _CLITIC = re.compile(r"(?<=.)(?:n't|'(?:s|re|ve|ll|d|m))$")
-_NEGATED = [
-    "do",
-    "does",
-    "did",
-    "ca",
-    "wo",
-    "is",
-    "was",
-    "are",
-    "were",
-    "could",
-    "would",
-    "should",
-    "has",
-    "have",
-    "had",
-    "ai",
-    "must",
-    "need",
-]
+_NEGATED = "do does did ca wo is was are were could would should has have had ai must need".split()
 _RUN_TOGETHER = "i'm i've you're you've you'll they're they've they'll that's there's what's it'll he's she's"
 # Contractions by their letters alone, so that a missing or misplaced apostrophe changes nothing.
 _CONTRACTIONS = {
@@ -138,7 +107,7 @@ def tokenize(texts: Sequence[str], *, split_sentences: bool = True) -> Tokens:
     end = _running_total(gap + size, text)
     opens = _changes(text)
     if split_sentences:
-        opens |= new_line.astype(bool) | _after_stop(role, case, gap)
+        opens |= new_line.astype(bool) | _after_stop(role, case, touches=(gap == 0) & ~opens)
     return Tokens(list(words), slot_ids[slot], case.astype(np.int8), text, end - size, end, _bounds(opens))
 
 
@@ -148,9 +117,7 @@ _WORD, _STOP, _PAUSE, _CLOSER = range(4)  # a token's role in ending a sentence
 @lru_cache(maxsize=1 << 18)
 def _read(piece: str) -> tuple[tuple[str, str], bytes]:
     """The forms of a piece's one or two tokens, and for each its gap, size, case, role and line break."""
-    gap = next(
-        (i for i, char in enumerate(piece) if char.isprintable() and not char.isspace()), len(piece) - 1
-    )
+    gap = next((i for i, char in enumerate(piece) if unicodedata.category(char) not in _GAPS), len(piece) - 1)
     token = piece[gap:]
     written = token.replace(FILL, "")[:LONGEST_WORD] or token
     form, clitic, cut = written.lower(), "", len(token)
@@ -179,9 +146,9 @@ def _role(form: str) -> int:
     return _CLOSER if form in ")]\"'”," else _WORD
 
 
-def _after_stop(role: np.ndarray, case: np.ndarray, gap: np.ndarray) -> np.ndarray:
+def _after_stop(role: np.ndarray, case: np.ndarray, touches: np.ndarray) -> np.ndarray:
     """Which tokens open a sentence. A bracket or quote that touches the stop stays with it."""
-    clings = (role == _CLOSER) & (gap == 0)
+    clings = (role == _CLOSER) & touches
     last = np.maximum.accumulate(np.where(clings, 0, np.arange(len(role))))
     before = np.roll(role[last], 1)
     return ~clings & ((before == _STOP) | ((before == _PAUSE) & (case == TITLE)))

@@ -9,8 +9,8 @@ from vexlib.verbs.terms import FAMILIES, JJ, NN, RB, VB, Phrases
 
 TEMPLATES = ("unigram", "NN-VB", "NN-VB negated", "NN-JJ", "NN-JJ negated", "RB-VB", "RB-VB negated")
 NEGATORS = frozenset(
-    [f"{word}-NN" for word in ["nothing", "nobody", "none", "noone", "neither"]]
-    + [f"{word}-RB" for word in ["not", "never", "no", "hardly", "barely", "scarcely", "rarely", "seldom", "neither", "nor"]]
+    [f"{word}-NN" for word in "nothing nobody none noone neither".split()]
+    + [f"{word}-RB" for word in "not never no hardly barely scarcely rarely seldom neither nor".split()]
 )
 
 # The template of each clique's pair of families, or 0. Its negated form is the next one.

@@ -1,8 +1,6 @@
 """The paper's Markov network."""
 
-import zipfile
-import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -16,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from vexlib.errors import InputError
-from vexlib.files import written_whole
+from vexlib.files import check_writable, written_whole
 from vexlib.models import FOLDER
 from vexlib.verbs.features import TEMPLATES, describe, features, template_of
 from vexlib.verbs.terms import Phrases
@@ -51,6 +49,8 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
 
         if len(np.unique(y)) != 2:
             raise InputError("training needs expressions of two classes, negative and other")
+        if not self.templates or not set(self.templates) <= set(TEMPLATES):
+            raise InputError(f"templates must be a list of some of {', '.join(TEMPLATES)}")
         phrases = Phrases.of(X)
         self.vocabulary_ = {
             term: i for i, term in enumerate(sorted(phrases.terms[t] for t in set(phrases.term)))
@@ -93,7 +93,7 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
         return self.classes_[negative.astype(int)]
 
     def explain(self, expression: str | Phrases) -> pd.DataFrame:
-        """`template feature weight` for one expression, strongest first. The weights add up to its log odds."""
+        """`template feature weight` for one expression, strongest first. They add up to its log odds."""
         columns = self.feature_matrix([expression] if isinstance(expression, str) else expression).indices
         terms = list(self.vocabulary_)
         rows = [(*describe(self.features_[i], terms), self.coef_[0, i]) for i in columns]
@@ -105,7 +105,9 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
     def save(self, path: str | Path) -> None:
         """Write the model as plain NumPy arrays in one zip file, with a format version."""
         check_is_fitted(self, "coef_")
-        with written_whole(Path(path)) as draft, draft.open("wb") as file:
+        path = Path(path).expanduser()
+        check_writable(path)
+        with written_whole(path) as draft, draft.open("wb") as file:
             np.savez_compressed(
                 file,
                 markov_format=FORMAT,
@@ -122,24 +124,27 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
     def load(cls, path: str | Path) -> Self:
         """Read a saved model. No code in the file is run."""
         try:
-            with np.lib.npyio.NpzFile(str(path), allow_pickle=False) as stored:
+            with np.lib.npyio.NpzFile(str(Path(path).expanduser()), allow_pickle=False) as stored:
                 if stored["markov_format"] > FORMAT:
                     raise InputError(f"{path} was saved by a newer vexlib; upgrade to open it")
-                model = cls(float(stored["C"]), tuple(stored["templates"].tolist()))
-                model.vocabulary_ = {
-                    t: i for i, t in enumerate(stored["terms"].tobytes().decode().split("\n"))
-                }
-                model.features_, model.classes_ = stored["features"], stored["classes"]
-                model.coef_, model.intercept_ = (
-                    stored["coef"].reshape(1, len(model.features_)),
-                    stored["intercept"],
-                )
+                return cls._restored(stored)
         except InputError:
             raise
-        except FileNotFoundError:
-            raise InputError(f"{path}: no such model file") from None
-        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError, OSError) as error:
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+        except Exception as error:  # zipfile, zlib and NumPy have a dozen ways to say so
             raise InputError(f"{path} is damaged, or is not a model from `vexlib train`") from error
+
+    @classmethod
+    def _restored(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        model = cls(float(stored["C"]), tuple(stored["templates"].tolist()))
+        model.vocabulary_ = {term: i for i, term in enumerate(stored["terms"].tobytes().decode().split("\n"))}
+        model.features_, model.classes_ = stored["features"].ravel(), stored["classes"].reshape(2)
+        model.coef_ = stored["coef"].reshape(1, len(model.features_))
+        model.intercept_ = stored["intercept"].reshape(1)
+        in_order = model.features_[0] >= 0 and (np.diff(model.features_) > 0).all()
+        if not (in_order and np.isfinite(model.coef_ + model.intercept_).all()):
+            raise ValueError("the features are out of order, or a weight is not a number")
         return model
 
 

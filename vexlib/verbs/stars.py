@@ -1,4 +1,4 @@
-"""Training data without labels: the expressions of the worst-rated reviews against those of the best-rated."""
+"""Training data without labels: expressions of the worst-rated reviews against those of the best-rated."""
 
 import re
 from collections.abc import Sequence

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from vexlib.errors import InputError
 from vexlib.text.lemmas import lemma
 from vexlib.text.parsing import TAGS, Parsed, parse
 
@@ -19,7 +20,7 @@ FAMILY_OF_TAG = np.array([FAMILIES.index(name) if name in FAMILIES else -1 for n
 
 @dataclass(frozen=True)
 class Phrases:
-    """A sequence of phrases, each a list of terms such as `light-NN`. Indexes like a one-dimensional array."""
+    """A sequence of phrases, each a list of terms such as `light-NN`. Indexes like an array."""
 
     terms: Sequence[str]  #: the distinct terms
     term: np.ndarray  #: index into `terms`
@@ -34,6 +35,8 @@ class Phrases:
         """
         if isinstance(phrases, Phrases):
             return phrases
+        if isinstance(phrases, str):
+            raise InputError("give a list of expressions, not one string")
         parsed = parse(list(phrases))
         edges = np.searchsorted(parsed.tokens.text, np.arange(len(phrases) + 1))
         return cls.between(parsed, edges[:-1], edges[1:])
