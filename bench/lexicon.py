@@ -24,7 +24,7 @@ from vexlib.targets.normalising import is_word, normalise
 from vexlib.text.tokens import tokenize
 
 PAPER_SENTENCES = 7_443_722
-BATCH = 50_000  # sentences
+BATCH = 100_000  # sentences
 ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 Batch = tuple[list[str], np.ndarray]
 

@@ -75,9 +75,11 @@ def match(
     A candidate is tokens `first` up to `last`, and `rule` is the index of the earliest rule that finds it.
     """
     first, last, rule = np.concatenate([_side(tokens, family, rules, reading, side) for side in "AB"], axis=1)
-    order = np.lexsort((rule, last, first))
-    found = pd.DataFrame({"first": first[order], "last": last[order], "rule": rule[order]})
-    return found[found[["first", "last"]].diff().ne(0).any(axis=1)].reset_index(drop=True)
+    key = np.sort(first << 32 | (last - first) << 16 | rule)  # one sort in place of three
+    key = key[np.diff(key >> 16, prepend=-1) != 0]
+    return pd.DataFrame(
+        {"first": key >> 32, "last": (key >> 32) + (key >> 16 & 0xFFFF), "rule": key & 0xFFFF}
+    )
 
 
 def _side(
