@@ -21,11 +21,10 @@ def enter_scratch_folder() -> None:
 
 def shell(*commands: str, code: int = 0) -> None:
     """Show each command and what it prints. Any exit code but `code` fails the page."""
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    env.pop("FORCE_COLOR", None)  # set by the notebook's kernel
     for command in commands:
-        done = subprocess.run(
-            command, shell=True, env=os.environ | {"PATH": path}, capture_output=True, encoding="utf-8"
-        )
+        done = subprocess.run(command, shell=True, env=env, capture_output=True, encoding="utf-8")
         if done.returncode != code:
             raise RuntimeError(f"`{command}` ended with {done.returncode}: {done.stderr}")
         print(f"$ {command}\n{done.stdout}{done.stderr}", end="")

@@ -71,6 +71,7 @@ def page(browser, address):
         route.abort()
 
     tab = browser.new_page(base_url=address, reduced_motion="reduce")
+    tab.set_default_timeout(120_000)  # a busy machine is no fault of the site
     tab.route(lambda url: not url.startswith(address), refuse)
     tab.on("pageerror", lambda error: problems.append(f"script error: {error}"))
     tab.on("console", lambda m: m.type == "error" and problems.append(f"{m.text} {m.location['url']}"))

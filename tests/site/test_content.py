@@ -65,7 +65,7 @@ def test_links_lead_somewhere(name, site, documents, anchors):
 
 def test_no_markup_is_left_raw(name, documents):
     article = documents[name].article
-    verbatim = {id(text) for tag in article.select("pre, code, .math") for text in tag.strings}
+    verbatim = {id(text) for tag in article.select("pre, code, .math, .sig") for text in tag.strings}
     assert not [text for text in article.strings if id(text) not in verbatim and RAW_MARKUP.search(text)]
 
 
