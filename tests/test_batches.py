@@ -50,12 +50,18 @@ def test_a_cluster_gives_the_local_result_though_a_worker_dies(command, rated, u
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(api, "FAST_BATCH", 100)
     arguments = ["expressions", rated, "--method", "markov", "-o", "-"]
+    # Each process is deaf while it imports vexlib, which on a busy machine outlasts Dask's timeouts.
+    monkeypatch.setattr("vexlib.batches.PATIENCE", 300)
+    patient = {"distributed.comm.timeouts.connect": 300, "distributed.comm.timeouts.tcp": 300}
+    for name, seconds in patient.items():
+        monkeypatch.setenv(f"DASK_{name.upper().replace('.', '__')}", str(seconds))
     with ExitStack() as stack:
+        stack.enter_context(pytest.importorskip("dask").config.set(patient))
         scheduler = stack.enter_context(dask("scheduler", "--port", unused.rpartition(":")[2]))
         worker = ["worker", unused, "--nthreads", "1", "--no-nanny", "--local-directory", rated.parent]
         workers = [stack.enter_context(dask(*worker)) for _ in range(2)]
-        with distributed.Client(unused, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+        with distributed.Client(unused, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=300)
         assert command(*arguments, "--scheduler", unused) == command(*arguments)
 
         parts = api.stream_expressions(rated, method="markov", scheduler=unused)

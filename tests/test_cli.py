@@ -20,7 +20,7 @@ every_method = pytest.mark.parametrize(
 def assert_refused(ended, cause, code=2):
     assert (ended.code, ended.out) == (code, "")
     (line,) = ended.err.splitlines()
-    assert line.startswith("vexlib: ") and cause in line
+    assert line.startswith("vexlib: ") and cause in line and line.isprintable()
 
 
 def python(script, *arguments, **options):
@@ -98,7 +98,7 @@ def test_standard_input_and_several_files(command, rated, monkeypatch):
     [
         ("issues", "--sample"),
         ("issues absent.csv", "absent.csv"),
-        ("issues \x1b[2J.csv", " [2J.csv"),
+        ("issues \x1b[2J.csv", "[2J.csv"),
         ("issues .", "."),
         ("issues rated.csv --wrong", "--help"),
         ("issues rated.csv --text absent", "'body'"),

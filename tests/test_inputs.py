@@ -129,7 +129,7 @@ def test_tiny_input(method, size):
 
 def test_empty_cells_keep_their_rows_and_text_stays_text(tmp_path):
     path = tmp_path / "reviews.csv"
-    path.write_text("title,body,stars\nIt broke,,1\n,NA,\n,null,2\nOk,5,5\n,,3\n,The lid leaks,\n")
+    path.write_text("title,body,stars\nIt broke,,1\n,NA,\n,null,2\nOk,5,5\n,,3\n,The lid broke,\n")
     found = find_expressions(path)
     assert found[["row", "field"]].values.tolist() == [[0, "title"], [5, "body"]]
     assert "Reviews counted: 5" in find_issues(path).summary
@@ -173,7 +173,9 @@ def test_text_as_code_stays_text(command, tmp_path, code):
     pd.DataFrame(rows).to_csv(reviews, index=False)
     pd.DataFrame({"issue": [code], "example": "it stopped working"}).to_csv(topics, index=False)
     arguments = ["issues", reviews, "--topics", topics, "--method", "markov"]
-    shown = command(*arguments).out
+    ended = command(*arguments)
+    assert ended.code == 0, ended.err
+    shown = ended.out
     assert "\x1b" not in shown and code.lstrip("\x1b") in shown
     for name in ("out.html", "out.csv"):
         assert command(*arguments, "-o", tmp_path / name).code == 0

@@ -1,5 +1,6 @@
 """The `vexlib` command: its options, and how it ends. The work is in `commands`, which is slow to import."""
 
+import logging
 import os
 import signal
 import sys
@@ -107,6 +108,7 @@ def main() -> NoReturn:
     # Batches are the unit of parallel work; pools of threads within them would only compete.
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"):
         os.environ.setdefault(pool, "1")
+    logging.disable()  # Dask logs tracebacks for failures that end here in one line
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
     # At once: without waiting for a batch in hand, or flushing into a closed pipe.
