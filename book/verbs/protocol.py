@@ -72,7 +72,7 @@ def by_model(reviews: pd.DataFrame) -> Labelled:
 
 
 def by_people(domain: str) -> Labelled:
-    """Negative in a phrase that people marked; not negative if it names the aspect in an unmarked sentence."""
+    """Negative in a phrase that people marked, and not if it names the aspect in an unmarked sentence."""
     sentences = products.issue_phrases(domain)
     found = extract(sentences.text.tolist())
     rows = found.spans()
@@ -111,7 +111,9 @@ def score(model: Any, data: Labelled) -> np.ndarray:
 
 def mean_ap(model: Any, sets: dict[str, Labelled], draws: int = 1000) -> np.ndarray:
     """Average precision, as the mean over products: on the sample, then on each bootstrap draw."""
-    each = [metrics.average_precision(d.rows.negative, score(model, d), d.weights(draws)) for d in sets.values()]
+    each = [
+        metrics.average_precision(d.rows.negative, score(model, d), d.weights(draws)) for d in sets.values()
+    ]
     return np.mean(each, axis=0)
 
 
