@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(os.environ.get("VEXLIB_SITE") or Path(__file__).resolve().parents[2] / "_build" / "html")
 PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.glob("book/**/*.html"))
+PATIENCE = 90_000  # milliseconds; a busy machine is no fault of the site
+expect.set_options(timeout=PATIENCE)
 
 
 def pytest_generate_tests(metafunc):
@@ -71,7 +73,7 @@ def page(browser, address):
         route.abort()
 
     tab = browser.new_page(base_url=address, reduced_motion="reduce")
-    tab.set_default_timeout(120_000)  # a busy machine is no fault of the site
+    tab.set_default_timeout(PATIENCE)
     tab.route(lambda url: not url.startswith(address), refuse)
     tab.on("pageerror", lambda error: problems.append(f"script error: {error}"))
     tab.on("console", lambda m: m.type == "error" and problems.append(f"{m.text} {m.location['url']}"))
