@@ -17,8 +17,8 @@ UNWANTED = {"torch", "transformers", "jupyter-book", "sphinx", "matplotlib", "li
 COMMANDS = {
     "issues -o report.html": "leak",
     "issues --method markov -o issues.json": "leak",
-    "expressions -o encoder.csv": "The water tastes like plastic",
-    "expressions --method markov -o markov.jsonl": "The water tastes like plastic",
+    "expressions -o encoder.csv": "stopped working",
+    "expressions --method markov -o markov.jsonl": "stopped working",
     "targets -o encoder.jsonl": "lid",
     "targets --method patterns -o patterns.csv": "lid",
     "lexicon -o words.csv": "great",
