@@ -33,6 +33,7 @@ sphinx:
     nb_execution_mode: inline
     nb_execution_raise_on_error: true
     nb_eval_name_regex: ".+"
+    nb_merge_streams: true
     nb_render_markdown_format: myst
     nb_mime_priority_overrides: [[html, text/markdown, 25]]
     nb_code_prompt_show: Show the code
