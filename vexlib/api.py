@@ -61,7 +61,9 @@ def find_issues(
     work = partial(methods.mentions, model=network)
     parts = Workers(workers, scheduler).map(work, reviews, FAST_BATCH if network else SLOW_BATCH)
     counted = reviews.table.counted.to_numpy()
-    return Issues(reviews, *ranked(parts, counted, Settings.of("markov" if network else "encoder"), wanted))
+    settings = Settings.of("markov" if network else "encoder")
+    complains = partial(methods.phrase_negativity, model=network)
+    return Issues(reviews, *ranked(parts, counted, settings, wanted, complains))
 
 
 def find_expressions(source: Source, **options: Any) -> pd.DataFrame:

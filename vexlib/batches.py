@@ -88,5 +88,5 @@ def _progress() -> Progress:
     """A bar on standard error, only where a person is watching a terminal."""
     console = Console(stderr=True, force_jupyter=False)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    hidden = not console.is_terminal
+    hidden = not console.file.isatty()  # not `is_terminal`, which FORCE_COLOR makes true in a notebook
     return Progress(*columns, console=console, transient=True, disable=hidden, redirect_stdout=False)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from vexlib.verbs.terms import Phrases
 
 FIELDS = pd.CategoricalDtype(["title", "body"])
-LEAST_EVIDENCE = 0.8  # log odds above the network's prior at which an expression is a mention; chosen on dev
+LEAST_EVIDENCE = 0.6  # log odds above the network's prior at which an expression is a mention; chosen on dev
 
 
 def expressions(batch: Batch, model: "MarkovNetwork | None") -> pd.DataFrame:
@@ -41,13 +41,13 @@ def mentions(batch: Batch, model: "MarkovNetwork | None") -> tuple[pd.DataFrame,
     """Mentions of issues and their vectors, by a Markov network or, without one, by the encoder."""
     cells = _cells(batch)
     if model:
-        from vexlib.issues.bag import vectors_of
+        from vexlib.issues.bag import is_verdict, vectors_of
         from vexlib.verbs.expressions import extract
 
         found = extract(cells)
         phrases = found.phrases()
         odds = model.decision_function(phrases)
-        kept = odds - model.intercept_[0] >= LEAST_EVIDENCE
+        kept = (odds - model.intercept_[0] >= LEAST_EVIDENCE) & ~is_verdict(phrases)
         spans = found.spans()[kept].assign(probability=1 / (1 + np.exp(-odds[kept])))
         vectors = vectors_of(phrases[kept])
     else:
@@ -68,6 +68,15 @@ def phrase_vectors(phrases: list[str], model: "MarkovNetwork | None") -> np.ndar
     from vexlib.issues import encoder
 
     return encoder.vectors_of(phrases)
+
+
+def phrase_negativity(phrases: list[str], model: "MarkovNetwork | None") -> np.ndarray:
+    """The probability that each whole phrase names a fault."""
+    if model:
+        return model.predict_proba(phrases)[:, 1]
+    from vexlib.issues import encoder
+
+    return encoder.names_a_fault(phrases)
 
 
 def targets(batch: Batch, method: str, lexicon: "Lexicon | None") -> pd.DataFrame:

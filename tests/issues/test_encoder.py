@@ -8,7 +8,7 @@ from vexlib.issues.grouping import unit
 @pytest.mark.parametrize("cells", [[], [""], [" ", "<br>"]])
 def test_nothing_to_read(cells):
     found, vectors = encoder.complaints(cells)
-    assert (len(found), vectors.shape) == (0, (0, encoder.WIDTH))
+    assert (len(found), vectors.shape) == (0, (0, 256))
     assert encoder.targets(cells).empty
     assert not encoder.vectors_of(cells).any()
 

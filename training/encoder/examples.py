@@ -26,10 +26,18 @@ class Example:
     )  # first piece, last piece, row of the span
 
 
+def written_reviews(happy: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The model-written happy reviews, or the rest, and their spans."""
+    reviews, spans = products.written_reviews()
+    reviews = reviews[reviews["set"].str.startswith("happy") == happy]
+    spans = spans.assign(review=reviews.index.get_indexer(spans.review)).query("review >= 0")
+    return reviews.reset_index(drop=True), spans
+
+
 def training_reviews() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The train split and the model-written reviews, and their spans with `text`."""
+    """The train split and the model-written reviews (less the happy ones), and their spans with `text`."""
     labelled = products.labelled_reviews("train").reset_index(drop=True)
-    written, marks = products.written_reviews()
+    written, marks = written_reviews(happy=False)
     reviews = pd.concat([labelled, written], ignore_index=True)
     marks = marks.assign(review=marks.review + len(labelled), set="written " + marks["set"])
     spans = pd.concat([products.labelled_spans(labelled), marks], ignore_index=True)

@@ -1,7 +1,5 @@
 """The bundled encoder: one small transformer with a head for each job."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 import torch
@@ -14,7 +12,7 @@ from training.encoder import BASE, UNNAMED, WIDTH
 from training.encoder.examples import IGNORED, Example
 
 HEADS = {"complaint": 5, "target": 3, "polarity": 3, "aspect": 3, "vector": WIDTH}
-LOSS_WEIGHTS = {"complaint": 1.0, "target": 2.0, "polarity": 2.0, "aspect": 1.0, "copy": 30.0, "type": 3.0}
+LOSS_WEIGHTS = {"complaint": 1.0, "target": 2.0, "polarity": 2.0, "aspect": 1.0, "copy": 30.0, "type": 1.0}
 PIECES_PER_BATCH = 1100
 MASK, MASKED_SHARE = 103, 0.04  # hiding a few pieces makes the network use their context
 
@@ -40,8 +38,8 @@ class Student(nn.Module):
 class VectorLoss:
     """A mention's vector should copy the teacher's, and be nearer to its own type than to its product's others."""
 
-    def __init__(self, spans: pd.DataFrame, taught: np.ndarray):
-        self.taught = torch.tensor(taught)
+    def __init__(self, spans: pd.DataFrame, taught: np.ndarray, type_weight: float):
+        self.taught, self.type_weight = torch.tensor(taught), type_weight
         named = spans[~spans["type"].isin(UNNAMED)]
         types = (
             pd.DataFrame(taught[named.index])
@@ -60,18 +58,25 @@ class VectorLoss:
         rivals = self.product[types[named], None] == self.product
         scores = (vectors[named] @ self.centres.T.float() / 0.12).masked_fill(~rivals, -1e4)
         copy = (1 - (vectors * self.taught[rows]).sum(1)).sum()
-        return {"copy": copy, "type": F.cross_entropy(scores, types[named], reduction="sum")}
+        return {
+            "copy": copy,
+            "type": self.type_weight * F.cross_entropy(scores, types[named], reduction="sum"),
+        }
 
 
 def fit(
-    student: Student, examples: list[Example], vector_loss: VectorLoss | None, epochs: int
-) -> Iterator[dict]:
-    """Train, and yield the mean losses after each epoch."""
+    student: Student,
+    examples: list[Example],
+    vector_loss: VectorLoss | None,
+    epochs: int,
+    rate: float = 1.5e-4,
+) -> None:
+    """Train, and print the mean losses after each epoch."""
     rng = np.random.default_rng(0)
-    plan = [_batches(examples, rng) for _ in range(epochs)]
+    plan = [batched(examples, rng) for _ in range(epochs)]
     steps = sum(map(len, plan))
     groups = [
-        {"params": student.body.parameters(), "lr": 1.5e-4},
+        {"params": student.body.parameters(), "lr": rate},
         {"params": student.heads.parameters(), "lr": 1e-3},
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
@@ -90,10 +95,10 @@ def fit(
             schedule.step()
             optimiser.zero_grad()
             history.append({name: loss.item() for name, loss in losses.items()})
-        yield (pd.DataFrame(history).sum() / len(history)).round(2).to_dict()
+        print((pd.DataFrame(history).sum() / len(history)).round(2).to_dict(), flush=True)
 
 
-def _batches(examples: list[Example], rng: np.random.Generator) -> list[list[Example]]:
+def batched(examples: list[Example], rng: np.random.Generator) -> list[list[Example]]:
     """Batches of similar length, in random order."""
     sizes = np.array([len(example.ids) for example in examples])
     order = np.argsort(sizes + rng.uniform(0, 3, len(sizes)))
@@ -102,10 +107,14 @@ def _batches(examples: list[Example], rng: np.random.Generator) -> list[list[Exa
     return [[examples[i] for i in batches[b]] for b in rng.permutation(len(batches))]
 
 
+def padded_ids(batch: list[Example]) -> torch.Tensor:
+    return pad_sequence([torch.tensor(example.ids) for example in batch], batch_first=True)
+
+
 def _losses(
     student: Student, batch: list[Example], vector_loss: VectorLoss | None
 ) -> dict[str, torch.Tensor]:
-    ids = pad_sequence([torch.tensor(example.ids) for example in batch], batch_first=True)
+    ids = padded_ids(batch)
     output = student(ids.masked_fill((torch.rand(ids.shape) < MASKED_SHARE) & (ids > MASK), MASK))
     losses = {}
     for head in sorted({head for example in batch for head in example.labels}):

@@ -1,4 +1,4 @@
-"""Vectors for the fast method: a phrase is the sum of its lemmas' vectors."""
+"""The fast method sees a phrase as a bag of lemmas, whose vectors add up to its own."""
 
 from functools import cache, lru_cache
 from hashlib import shake_128
@@ -11,6 +11,19 @@ from vexlib.verbs.terms import Phrases
 
 WIDTH = 96
 UNKNOWN_LENGTH = 150  # that of a rare word in the table
+
+# What an unhappy buyer says and does, whatever the fault.
+_VERDICTS = frozenset(
+    """buy-VB purchase-VB order-VB return-VB recommend-VB regret-VB avoid-VB beware-VB bother-VB hate-VB suck-VB
+    waste-VB waste-NN money-NN refund-NN junk-NN crap-NN garbage-NN star-NN review-NN disappoint-VB
+    disappointed-JJ disappointing-JJ disappointment-NN""".split()
+)
+
+
+def is_verdict(phrases: Phrases) -> np.ndarray:
+    """Which phrases, such as "I returned it", condemn the product without naming a fault."""
+    condemns = np.array([term in _VERDICTS for term in phrases.terms], bool)[phrases.term]
+    return np.diff(np.append(0, np.cumsum(condemns))[phrases.bounds]) > 0
 
 
 def vectors_of(phrases: Phrases) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The bundled encoder: it marks complaints and opinion targets, and gives each complaint a vector."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -13,11 +13,8 @@ from vexlib.issues.pieces import Window, windows
 from vexlib.models import FOLDER
 
 MODEL = FOLDER / "encoder.onnx"
-WIDTH = 256
 POLARITIES = np.array(["negative", "neutral", "positive"])
-INSIDE = 0.5  # a word is in a span if it is at least this likely to be
 LEAST_PROBABILITY = 0.5  # that a span is an issue, and not a bare opinion or nothing
-TARGET = 0.5
 
 
 class Words(NamedTuple):
@@ -37,7 +34,7 @@ def complaints(cells: Sequence[str]) -> tuple[pd.DataFrame, np.ndarray]:
     """`cell start end probability` of each mention of an issue, and its vector."""
     found, vectors = [], []
     for words in read(cells):
-        first, last = _spans(words, words.complaint, INSIDE)
+        first, last = _spans(words, words.complaint)
         probability = _means(words.complaint[:, 1:3], first, last).sum(1)
         kept = probability >= LEAST_PROBABILITY
         found.append(_offsets(words, first, last).assign(probability=probability)[kept])
@@ -47,10 +44,17 @@ def complaints(cells: Sequence[str]) -> tuple[pd.DataFrame, np.ndarray]:
 
 def vectors_of(phrases: Sequence[str]) -> np.ndarray:
     """A vector for each whole phrase."""
-    vectors = np.zeros((len(phrases), WIDTH), np.float32)
-    for words in read(phrases):
-        np.add.at(vectors, words.cell, words.vector)
-    return vectors
+    return _phrase_means(phrases, lambda words: words.vector)
+
+
+def names_a_fault(phrases: Sequence[str]) -> np.ndarray:
+    """The probability that each whole phrase is a mention of an issue."""
+    return _phrase_means(phrases, lambda words: words.complaint[:, 1:3]).sum(1)
+
+
+def _phrase_means(phrases: Sequence[str], values: Callable[[Words], np.ndarray]) -> np.ndarray:
+    parts = [pd.DataFrame(values(words), words.cell) for words in read(phrases)]
+    return pd.concat(parts).groupby(level=0).mean().reindex(range(len(phrases)), fill_value=0).to_numpy()
 
 
 def negativity(cells: Sequence[str], cell: np.ndarray, offset: np.ndarray) -> np.ndarray:
@@ -68,7 +72,7 @@ def targets(sentences: Sequence[str]) -> pd.DataFrame:
     """`cell start end polarity score` of each opinion target. The score is P(positive) − P(negative)."""
     found = []
     for words in read(sentences):
-        first, last = _spans(words, words.target, TARGET)
+        first, last = _spans(words, words.target)
         chances = _means(words.polarity, first, last)
         polarity, score = POLARITIES[chances.argmax(1)], chances[:, 2] - chances[:, 0]
         found.append(_offsets(words, first, last).assign(polarity=polarity, score=score))
@@ -84,7 +88,7 @@ def read(cells: Sequence[str]) -> Iterator[Words]:
 
 
 @cache
-def _session() -> onnxruntime.InferenceSession:
+def session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # batches already run side by side
     options.log_severity_level = 3
@@ -94,7 +98,7 @@ def _session() -> onnxruntime.InferenceSession:
 
 def _words(some: list[Window]) -> Words:
     # One window a run: 8-bit activations take their scale from the whole input.
-    runs = [_session().run(None, {"ids": window.framed()[None]}) for window in some]
+    runs = [session().run(None, {"ids": window.framed()[None]}) for window in some]
     complaint, target, polarity, vector = (
         np.concatenate([output[0, 1:-1] for output in head]) for head in zip(*runs, strict=True)
     )
@@ -114,12 +118,34 @@ def _softmax(scores: np.ndarray) -> np.ndarray:
     return odds / odds.sum(1, keepdims=True)
 
 
-def _spans(words: Words, chances: np.ndarray, least: float) -> tuple[np.ndarray, np.ndarray]:
+def _spans(words: Words, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """First and past-the-last word of each span. Odd columns open a span, and even ones carry it on."""
-    inside = 1 - chances[:, 0] >= least
-    opens = chances[:, 1::2].sum(1) > chances[:, 2::2].sum(1)
-    continues = inside & np.roll(inside, 1) & ~opens & ~words.opens_window
-    return np.flatnonzero(inside & ~continues), np.flatnonzero(inside & ~np.roll(continues, -1)) + 1
+    three = np.column_stack([chances[:, 0], chances[:, 1::2].sum(1), chances[:, 2::2].sum(1)])
+    # A window's first word cannot carry on a span.
+    three[words.opens_window, 1] += three[words.opens_window, 2]
+    three[words.opens_window, 2] = 0
+    state = np.array(_likeliest(np.log(three + 1e-30).tolist()), int)
+    first, last = np.flatnonzero(state == 1), np.flatnonzero((state > 0) & (np.roll(state, -1) < 2)) + 1
+    written = words.start[first] < words.end[last - 1]  # the stop that stands for a line break has no width
+    return first[written], last[written]
+
+
+def _likeliest(scores: list[list[float]]) -> list[int]:
+    """Viterbi over outside (0), first word (1) and later word (2), where 2 cannot follow 0.
+
+    Deciding each word alone would leave scraps of spans, such as "to" or "quite".
+    """
+    outside, inside, steps = 0.0, -np.inf, []
+    for out, first, later in scores:
+        best = max(outside, inside)
+        opens = best + first >= inside + later
+        outside, inside = best + out, max(best + first, inside + later)
+        steps.append((inside > outside, opens))
+    path, carried = [], False
+    for ends_inside, opens in reversed(steps):
+        path.append((1 if opens else 2) if carried or ends_inside else 0)
+        carried = path[-1] == 2
+    return path[::-1]
 
 
 def _means(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:

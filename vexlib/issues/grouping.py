@@ -1,18 +1,24 @@
 """Join the mentions of one fault: link them, merge groups that restate each other, and keep each one's core."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
+from vexlib.models import FOLDER
+
 SAMPLE = 4000  # mentions that form the groups; the rest only join them, so memory is not quadratic
+# More mentions can bear finer distinctions, so each doubling past the development sets' size raises the bar
+# for joining. No labelled set is that large: the step comes from reading the issues of large training files.
+TUNED_SIZE, FINER = 600, 0.04
 _AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Cosine similarities, chosen on the development products by `training/grouping.py`."""
+    """Cosine similarities, chosen on the development products by `training.grouping`."""
 
     centring: float  #: how much of the file's mean vector, which is the product itself, is taken away
     link: float  #: groups join while their mentions are this alike on average
@@ -20,11 +26,9 @@ class Settings:
     core: float  #: a mention belongs to the nearest centre only if it is this close
     topic: float  #: the same, for a user's own topics
 
-
-SETTINGS = {
-    "encoder": Settings(centring=0.5, link=0.4, twin=0.7, core=0.55, topic=0.55),
-    "markov": Settings(centring=0.5, link=0.3, twin=0.7, core=0.5, topic=0.5),
-}
+    @classmethod
+    def of(cls, method: str) -> "Settings":
+        return cls(**json.loads((FOLDER / "grouping.json").read_text())[method])
 
 
 @dataclass(frozen=True)
@@ -56,8 +60,15 @@ def discover(sample: np.ndarray, settings: Settings) -> Centres:
     # The mean of a few mentions is those mentions, and not their product.
     origin = settings.centring * unit(sample).sum(0) / (len(sample) + 30)
     points = unit(unit(sample) - origin)
-    sums = _merge_twins(_sums(points, _average_link(points, settings.link)), settings.twin)
+    finer = FINER * np.log2(max(len(sample) / TUNED_SIZE, 1))
+    sums = _merge_twins(_sums(points, _average_link(points, settings.link + finer)), settings.twin + finer)
     return Centres(origin, unit(sums), settings.core)
+
+
+def centres_of(topics: list[np.ndarray], settings: Settings) -> Centres:
+    """A centre for each topic's examples. The file has no say in it, so counts compare from one to the next."""
+    directions = unit(np.array([unit(examples).sum(0) for examples in topics]))
+    return Centres(np.zeros(directions.shape[1]), directions, settings.topic)
 
 
 def _average_link(points: np.ndarray, least: float) -> np.ndarray:

@@ -1,11 +1,11 @@
 """From batches of mentions to ranked, named issues. Nothing here depends on the order of the reviews."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 
-from vexlib.issues.grouping import SAMPLE, SETTINGS, Centres, Settings, discover, unit
+from vexlib.issues.grouping import SAMPLE, Settings, centres_of, discover
 from vexlib.issues.naming import names
 
 MOST_ISSUES = 100
@@ -16,29 +16,21 @@ LEAST_SHARE = 0.002  # of the reviews that complain
 def ranked(
     parts: Iterable[tuple[pd.DataFrame, np.ndarray]],
     counted: np.ndarray,
-    method: str,
+    settings: Settings,
     topics: dict[str, np.ndarray],
+    complains: Callable[[list[str]], np.ndarray],
 ) -> tuple[pd.DataFrame, list[str]]:
     """The mentions with their `issue` (a rank from 1) and `typicality`, and the issues' names.
 
     `counted` says which reviews count. `topics` has the vectors of a user's example phrases, if any.
+    `complains` is for `naming.names`.
     """
-    frames, vectors = zip(*((frame, _compact(vectors)) for frame, vectors in parts), strict=True)
-    found = pd.concat(frames, ignore_index=True)
-    return grouped(found, np.concatenate(vectors), counted, SETTINGS[method], topics)
-
-
-def grouped(
-    found: pd.DataFrame,
-    vectors: np.ndarray,
-    counted: np.ndarray,
-    settings: Settings,
-    topics: dict[str, np.ndarray],
-) -> tuple[pd.DataFrame, list[str]]:
-    """`ranked`, for mentions that are already in one table."""
+    frames, blocks = zip(*((frame, _compact(block)) for frame, block in parts), strict=True)
+    found, vectors = pd.concat(frames, ignore_index=True), np.concatenate(blocks)
+    del frames, blocks
     counts = counted[found.position.to_numpy()]
     if topics:
-        group, typicality = _by_topic(vectors, topics, settings)
+        group, typicality = centres_of(list(topics.values()), settings).nearest(vectors)
         sizes = _reviews(found, group, counts).reindex(range(len(topics)), fill_value=0)
     else:
         group, typicality = discover(_sample(vectors, counts), settings).nearest(vectors)
@@ -48,7 +40,8 @@ def grouped(
     order = sizes.sort_values(ascending=False, kind="stable").index
     issue = pd.Series(order.get_indexer(group) + 1, dtype="Int64")
     found = found.assign(issue=issue.mask(issue == 0), typicality=typicality)
-    return found, [list(topics)[i] for i in order] if topics else names(found[counts], len(order))
+    named = found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]]
+    return found, [list(topics)[i] for i in order] if topics else names(named, complains)
 
 
 def _compact(vectors: np.ndarray) -> np.ndarray:
@@ -73,11 +66,3 @@ def _reviews(found: pd.DataFrame, group: np.ndarray, counts: np.ndarray) -> pd.S
     return (
         found.position[members].groupby(group[members]).nunique().sort_values(ascending=False, kind="stable")
     )
-
-
-def _by_topic(
-    vectors: np.ndarray, topics: dict[str, np.ndarray], settings: Settings
-) -> tuple[np.ndarray, np.ndarray]:
-    """No other review has a say in a mention's topic, so that counts compare from one file to the next."""
-    directions = unit(np.array([unit(examples).sum(0) for examples in topics.values()]))
-    return Centres(np.zeros(vectors.shape[1]), directions, settings.topic).nearest(vectors)

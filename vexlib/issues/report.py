@@ -106,7 +106,8 @@ def _quotes(reviews: Reviews, groups: list[pd.DataFrame]) -> list[list[dict[str,
 
 def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     """The text before, in and after a span, cut between words where it is long."""
-    parts = text[:start], text[start:end], text[end:]
+    reach = 20 * CONTEXT  # enough, even if most of it is blanked markup
+    parts = text[max(start - reach, 0) : start], text[start:end], text[end : end + reach]
     before, quote, after = (re.sub(r"\s+", " ", part.replace(FILL, "")) for part in parts)
     if len(before) > CONTEXT:
         before = "…" + before[-CONTEXT:].split(" ", 1)[-1]

@@ -17,6 +17,7 @@ from rich.text import Text
 
 from vexlib.files import check_writable, written_whole
 from vexlib.issues import report, trends
+from vexlib.issues.naming import DANGLING, stems
 from vexlib.issues.trends import Breakdown
 from vexlib.output import STANDARD_OUTPUT, check_format, located, printable, write_table
 from vexlib.reviews import Reviews
@@ -170,14 +171,15 @@ def _cells(issue: Any) -> dict[str, Text]:
 
 
 def _example(mentions: pd.DataFrame, name: str) -> str:
-    """Of the typical quotes that say more than the name, one that is short but long enough to stand alone."""
+    """Of the typical quotes that say more than the name, one that bears it out and can stand alone."""
     ranked = mentions.groupby("text")["typicality"].max().sort_values(ascending=False, kind="stable")
     named = set(_words(name))
-    others = list(islice((quote for quote in ranked.index if set(_words(quote)) - named), 40))
+    others = list(islice((quote for quote in ranked.index if set(_words(quote)) - named), 80))
 
-    def faults(quote: str) -> int:
-        words = _words(quote)
-        return max(len(quote) - 31, 0) // 10 + 2 * max(4 - len(words), 0) + (words[0] in _LINKS)
+    def faults(quote: str) -> float:
+        words, shared = _words(quote), len(stems(quote) & stems(name)) / max(len(stems(name)), 1)
+        scrap = 2 * max(5 - len(words), 0) + (words[0] in _LINKS) + 2 * (words[-1] in DANGLING)
+        return max(len(quote) - 41, 0) // 10 + scrap + 3 * (1 - shared)
 
     # The less typical half is where a group's strays are.
     return min(others[: (len(others) + 1) // 2], key=faults, default="")

@@ -219,6 +219,7 @@ def _encoding(file: IO[bytes]) -> str:
     first = next(blocks, b"")
     telling = next((block for block in chain([first], blocks) if not block.isascii()), first)
     file.seek(0)
+    telling = telling.replace(b"\x1b", b" ")  # a pasted colour code would make text look binary
     encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("this is not CSV, JSON, Excel, Parquet or text; export the reviews as one of them")

@@ -89,7 +89,7 @@ def read_reviews(
     dayfirst: bool | None = None,
     needs: Collection[str] = ("rating", "date", "product"),
 ) -> Reviews:
-    """Read a path ("-" is standard input), a list of `Path`s, a DataFrame, or strings that are reviews.
+    """Read a path ("-" is standard input), `Path` objects, a DataFrame, or strings that are reviews.
 
     `text` to `product` name columns, which are otherwise found by name and content. `dayfirst` settles dates
     such as 01/02/2024. Doubt about a column that is not in `needs` leaves it empty and is no error.
