@@ -1,5 +1,6 @@
 """The data and the models that the experiments on paper 1 share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -20,7 +21,7 @@ from vexlib.verbs.terms import Phrases
 DOMAINS = ["mouse", "keyboard", "router"]
 LABELS = ["model labels", "human labels"]
 NETWORK = "Markov network"
-METHODS = {
+METHODS: dict[str, Callable[[], Any]] = {
     "Naive Bayes, unigrams": lambda: NaiveBayes(bigrams=False),
     "Naive Bayes, bigrams": lambda: NaiveBayes(bigrams=True),
     "SVM, unigrams": lambda: LibSVM(bigrams=False, probability=False),
