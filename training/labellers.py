@@ -53,8 +53,8 @@ def _perceptron(
     for step, (start, end) in enumerate(sentences):
         rows, true = feature_rows(columns[start:end], templates, ROWS), truth[start:end].copy()
         scores, guess = emissions(rows, weights[0], transitions), np.empty(end - start, np.int8)
-        for token in np.flatnonzero(true >= 0):
-            scores[token, true[token]] -= margin
+        for known in np.flatnonzero(true >= 0):
+            scores[known, true[known]] -= margin
         best_path(scores, transitions[0], 10 * margin, guess)
         true = np.where(true < 0, guess, true)
         lasts = 1 - step / len(sentences)  # the share of all steps in which this update is in force

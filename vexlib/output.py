@@ -14,6 +14,7 @@ from vexlib.files import written_whole
 from vexlib.reviews import Reviews
 
 FORMATS = (".csv", ".jsonl", ".parquet")
+FORMULA = r"'*[=+\-@\t\r]"  # how a cell that a spreadsheet would run starts, guarded already or not
 STANDARD_OUTPUT = Path("-")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -48,7 +49,7 @@ def write_table(frames: Iterable[pd.DataFrame], path: Path) -> None:
 def _csv(tables: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
     for i, table in enumerate(tables):
         # A spreadsheet would run a cell such as =HYPERLINK(...); a leading apostrophe makes it text.
-        text = pl.col(pl.String).str.replace(r"^('*[=+\-@\t\r])", "'$1")
+        text = pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1")
         if file.isatty():
             text = text.str.replace_all(_UNPRINTABLE.pattern, " ")
         file.write(table.with_columns(text).write_csv(include_header=i == 0).encode())

@@ -41,7 +41,7 @@ class Pending(nodes.General, nodes.Element):
 
 
 class Summary(SphinxDirective):
-    """`{claims}` or `{run-times}`, of all pages or of one folder."""
+    """`{claims}`, `{verdicts}` or `{run-times}`, of all pages or of one folder."""
 
     optional_arguments = 1
 
@@ -52,11 +52,11 @@ class Summary(SphinxDirective):
 def fill_summaries(app: Sphinx, doctree: nodes.document, here: str) -> None:
     for node in list(doctree.findall(Pending)):
         pages = [page for page in app.env.collect_relations() if page.startswith(node["folder"])]
-        html = (claims if node["kind"] == "claims" else run_times)(app, pages, here)
+        html = SUMMARIES[node["kind"]](app, pages, here)
         node.replace_self(nodes.raw("", html, format="html"))
 
 
-def claims(app: Sphinx, pages: list[str], here: str) -> str:
+def _claims(app: Sphinx, pages: list[str], here: str) -> pd.DataFrame:
     rows = []
     for page in pages:
         for claim in app.env.metadata[page].get("claim", []):
@@ -65,7 +65,15 @@ def claims(app: Sphinx, pages: list[str], here: str) -> str:
                 logger.warning("a claim's evidence is no label: %s", claim["evidence"], location=page)
             link = _link(app, here, claim["statement"], *(target or [page]))
             rows.append([link, claim["paper"], claim["ours"], badge(claim["verdict"])])
-    return table_html(pd.DataFrame(rows, columns=["Claim", "Paper", "Ours", "Verdict"]), cards=True)
+    return pd.DataFrame(rows, columns=["Claim", "Paper", "Ours", "Verdict"])
+
+
+def claims(app: Sphinx, pages: list[str], here: str) -> str:
+    return table_html(_claims(app, pages, here), cards=True)
+
+
+def verdicts(app: Sphinx, pages: list[str], here: str) -> str:
+    return f'<div class="verdicts">{table_html(_claims(app, pages, here)[["Claim", "Verdict"]])}</div>'
 
 
 def run_times(app: Sphinx, pages: list[str], here: str) -> str:
@@ -75,6 +83,9 @@ def run_times(app: Sphinx, pages: list[str], here: str) -> str:
             link = _link(app, here, app.env.titles[page].astext(), page)
             rows.append([link, run["runtime"], len(app.env.metadata[page].get("not_recomputed", []))])
     return table_html(pd.DataFrame(rows, columns=["Chapter", "Seconds", "Results not recomputed"]), ".0f")
+
+
+SUMMARIES = {"claims": claims, "verdicts": verdicts, "run-times": run_times}
 
 
 def _link(app: Sphinx, here: str, text: str, page: str, anchor: str = "") -> Html:
@@ -114,8 +125,8 @@ def report(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("shown", Shown)
-    app.add_directive("claims", Summary)
-    app.add_directive("run-times", Summary)
+    for name in SUMMARIES:
+        app.add_directive(name, Summary)
     app.connect("env-get-outdated", every_page)
     app.connect("doctree-resolved", fill_summaries)
     app.connect("html-page-context", offer_notebook, priority=400)

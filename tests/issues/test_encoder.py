@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -39,3 +42,11 @@ def test_targets_have_their_polarity():
     found = encoder.targets(sentences)
     triples = [(sentences[t.cell][t.start : t.end], t.polarity, t.score > 0) for t in found.itertuples()]
     assert triples == [("pizza", "positive", True), ("waiter", "negative", False)]
+
+
+def test_onnxruntime_is_told_not_to_report_before_it_loads():
+    script = (
+        "import os, sys; os.environ.pop('ORT_DISABLE_TELEMETRY', 0); import vexlib.issues;"
+        "print('onnxruntime' in sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "1"]

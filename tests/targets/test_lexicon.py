@@ -53,7 +53,7 @@ def test_terms_stay_text_in_every_format(suffix, tmp_path):
 
 
 def test_one_guarding_quote_is_taken_off_a_csv_term(tmp_path):
-    (tmp_path / "a.csv").write_text("term,score\n''s good,1\n'=),-2\n")
+    (tmp_path / "a.csv").write_text("term,score\n's good,1\n'=),-2\n")
     assert entries(Lexicon.load(tmp_path / "a.csv")) == {"'s good": 1, ":)": -2}
 
 

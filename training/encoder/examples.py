@@ -47,7 +47,7 @@ def training_reviews() -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def complaint_examples(reviews: pd.DataFrame, spans: pd.DataFrame) -> Iterator[Example]:
     """Labels: 0 outside, 1 and 2 the start and rest of an issue, 3 and 4 those of a bare opinion."""
-    by_cell = {cell: rows for cell, rows in spans.groupby(2 * spans.review + (spans.field == "body"))}
+    by_cell = dict(list(spans.groupby(2 * spans.review + (spans.field == "body"))))
     for window in windows(cells(reviews)):
         example = Example(window.framed(), {"complaint": np.zeros(len(window.ids), int)})
         for span in by_cell.get(window.cell, spans[:0]).itertuples():

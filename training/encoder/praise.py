@@ -1,6 +1,7 @@
 """Teach the encoder what praise looks like. The labels are mostly of unhappy reviews; users' files are not."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,13 @@ from training.encoder.examples import IGNORED, Example, complaint_examples, writ
 from training.encoder.student import Student, batched, padded_ids
 from vexlib.datasets import products
 from vexlib.datasets.judged import cells
-from vexlib.issues.pieces import windows
+from vexlib.issues.pieces import WINDOW, Window, windows
 
 EXPORTS = ["hair-dryers.xlsx", "clothing.csv.zip", "smart-speakers.tsv", "social-app.csv", "batteries.csv"]
 PER_SOURCE = 1100
 DOUBTFUL, SURE = 0.3, 0.85
+SPLICES, LONGEST_GUEST = 2500, 30
+STOPS = [999, 1012, 1029]  # the ids of ! . ?
 
 
 def written_praise() -> list[Example]:
@@ -37,18 +40,45 @@ def five_star_reviews() -> pd.DataFrame:
 
 
 @torch.no_grad()
+def _chances(student: Student, some: list[Window]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each window's ids, and the chance that each of its pieces is in a complaint."""
+    student.eval()
+    for batch in batched([Example(window.framed(), {}) for window in some], np.random.default_rng(0)):
+        chances = 1 - student(padded_ids(batch))["complaint"].softmax(-1)[..., 0].numpy()
+        yield from ((each.ids, chance[: len(each.ids) - 2]) for each, chance in zip(batch, chances, strict=True))
+
+
 def false_alarms(student: Student) -> Iterator[Example]:
     """Five-star windows in which the student half sees a complaint, labelled as having none.
 
     Happy reviewers do complain, so a span that the student is sure of teaches nothing either way.
     """
-    student.eval()
-    unlabelled = [Example(window.framed(), {}) for window in windows(cells(five_star_reviews()))]
-    for batch in batched(unlabelled, np.random.default_rng(0)):
-        chances = 1 - student(padded_ids(batch))["complaint"].softmax(-1)[..., 0].numpy()
-        for example, padded in zip(batch, chances, strict=True):
-            chance = padded[: len(example.ids) - 2]
-            span, count = ndimage.label(chance >= 0.5)
-            sure = np.append(False, ndimage.mean(chance, span, np.arange(count) + 1) >= SURE)[span]
-            if (chance[~sure] >= DOUBTFUL).sum() >= 2:
-                yield Example(example.ids, {"complaint": np.where(sure, IGNORED, 0)})
+    for ids, chance in _chances(student, list(windows(cells(five_star_reviews())))):
+        span, count = ndimage.label(chance >= 0.5)
+        sure = np.append(False, ndimage.mean(chance, span, np.arange(count) + 1) >= SURE)[span]
+        if (chance[~sure] >= DOUBTFUL).sum() >= 2:
+            yield Example(ids, {"complaint": np.where(sure, IGNORED, 0)})
+
+
+def spliced(student: Student, labelled: list[Example]) -> Iterator[Example]:
+    """Five-star windows with one labelled sentence of complaint put in, so that praise nearby excuses nothing."""
+    rng = np.random.default_rng(0)
+    guests = [(example, *sentence) for example in labelled for sentence in _complaining_sentences(example)]
+    hosts = [w for w in windows(five_star_reviews().body.tolist()) if 12 <= len(w.ids) <= WINDOW - LONGEST_GUEST]
+    for ids, chance in _chances(student, [hosts[i] for i in rng.permutation(len(hosts))[:SPLICES]]):
+        guest, first, last = guests[rng.integers(len(guests))]
+        at = rng.choice(_sentence_edges(ids))
+        labels = np.insert(np.where(chance >= DOUBTFUL, IGNORED, 0), at, guest.labels["complaint"][first:last])
+        shift = at - first
+        mentions = [(a + shift, b + shift, row) for a, b, row in guest.mentions if first <= a and b <= last]
+        yield Example(np.insert(ids, at + 1, guest.ids[first + 1 : last + 1]), {"complaint": labels}, mentions)
+
+
+def _sentence_edges(ids: np.ndarray) -> np.ndarray:
+    return np.append(0, np.flatnonzero(np.isin(ids[1:-1], STOPS)) + 1)
+
+
+def _complaining_sentences(example: Example) -> Iterator[tuple[int, int]]:
+    for first, last in pairwise(_sentence_edges(example.ids)):
+        if last - first <= LONGEST_GUEST and any(first <= a and b <= last for a, b, _ in example.mentions):
+            yield first, last

@@ -15,6 +15,10 @@ from vexlib.models import FOLDER
 MODEL = FOLDER / "encoder.onnx"
 POLARITIES = np.array(["negative", "neutral", "positive"])
 LEAST_PROBABILITY = 0.5  # that a span is an issue, and not a bare opinion or nothing
+_NONE = np.zeros(0, np.int64)
+_EMPTY = Window(
+    0, _NONE, _NONE, _NONE, _NONE > 0
+)  # read when there is no text, so that results keep their shape
 
 
 class Words(NamedTuple):
@@ -82,7 +86,7 @@ def targets(sentences: Sequence[str]) -> pd.DataFrame:
 def read(cells: Sequence[str]) -> Iterator[Words]:
     """Run the network over every window of the cells, a few at a time so that memory stays small."""
     remaining = windows(cells)
-    yield _words(list(islice(remaining, 128)) or [Window(0, *np.zeros((3, 0), np.int64), np.zeros(0, bool))])
+    yield _words(list(islice(remaining, 128)) or [_EMPTY])
     while some := list(islice(remaining, 128)):
         yield _words(some)
 
@@ -108,9 +112,11 @@ def _words(some: list[Window]) -> Words:
     first = np.flatnonzero(np.concatenate(opens_word) | opens_window)
     last = np.append(first, len(window))[1:]
     cell = np.array([part.cell for part in some])[window[first]]
-    chances = (_softmax(head[first]) for head in (complaint, target, polarity))
+    complaint, target, polarity = (_softmax(head[first]) for head in (complaint, target, polarity))
     offsets = np.concatenate(start)[first], np.concatenate(end)[last - 1]
-    return Words(cell, *offsets, opens_window[first], *chances, np.add.reduceat(vector, first))
+    return Words(
+        cell, *offsets, opens_window[first], complaint, target, polarity, np.add.reduceat(vector, first)
+    )
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:

@@ -57,8 +57,9 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def discover(sample: np.ndarray, settings: Settings) -> Centres:
     """The centres of the groups in a sample of at most `SAMPLE` vectors."""
-    # The mean of a few mentions is those mentions, and not their product.
-    origin = settings.centring * unit(sample).sum(0) / (len(sample) + 30)
+    # The mean of a few mentions is those mentions, and a very long mean is one dominant fault: not the product.
+    mean = unit(sample).sum(0) / (len(sample) + 30)
+    origin = settings.centring * mean / max(np.linalg.norm(mean) / 0.6, 1)
     points = unit(unit(sample) - origin)
     finer = FINER * np.log2(max(len(sample) / TUNED_SIZE, 1))
     sums = _merge_twins(_sums(points, _average_link(points, settings.link + finer)), settings.twin + finer)

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 from tokenizers.implementations import BertWordPieceTokenizer
 
 from vexlib.models import FOLDER
@@ -32,13 +31,13 @@ class Window(NamedTuple):
 
 
 @cache
-def tokenizer() -> Tokenizer:
+def tokenizer() -> BertWordPieceTokenizer:
     return BertWordPieceTokenizer(str(FOLDER / "vocabulary.txt"))
 
 
 def windows(cells: Sequence[str]) -> Iterator[Window]:
     """Every piece of every cell, in order."""
-    stops = [tokenizer().token_to_id(stop) for stop in ".!?"]
+    stops = tokenizer().encode(". ! ?", add_special_tokens=False).ids
     for cell, text in enumerate(cells):
         if not text:
             continue
@@ -46,11 +45,12 @@ def windows(cells: Sequence[str]) -> Iterator[Window]:
         text = plain(text)
         pieces = tokenizer().encode(_UNFINISHED_LINE.sub(r"\1.", text), add_special_tokens=False)
         ids, offsets = np.array(pieces.ids, np.int64), _quotable(text, pieces.offsets)
-        opens_word = np.diff(pieces.word_ids, prepend=-1) != 0
+        opens_word = np.diff(np.array(pieces.word_ids), prepend=-1) != 0
         first = 0
         while first < len(ids):
             last = first + _window_size(ids[first:], opens_word[first:], stops)
-            yield Window(cell, ids[first:last], *offsets[first:last].T, opens_word[first:last])
+            start, end = offsets[first:last].T
+            yield Window(cell, ids[first:last], start, end, opens_word[first:last])
             first = last
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from vexlib.errors import InputError
 from vexlib.models import FOLDER
+from vexlib.output import FORMULA
 from vexlib.targets.normalising import normal_forms
 from vexlib.targets.terms import SECOND, rekeyed, spelled, terms
 from vexlib.text.tokens import Tokens
@@ -17,7 +18,7 @@ from vexlib.text.tokens import Tokens
 _READERS = {
     # The CSV writer puts a quote before text that a spreadsheet would run.
     ".csv": lambda data: pl.read_csv(data, infer_schema=False).with_columns(
-        pl.col("term").str.strip_prefix("'")
+        pl.col("term").str.replace(f"^'({FORMULA})", "$1")
     ),
     ".jsonl": lambda data: pl.read_ndjson(data, schema={"term": pl.String, "score": pl.Float64}),
     ".parquet": pl.read_parquet,

@@ -124,7 +124,10 @@ class MarkovNetwork(ClassifierMixin, BaseEstimator):
     def load(cls, path: str | Path) -> Self:
         """Read a saved model. No code in the file is run."""
         try:
-            with np.lib.npyio.NpzFile(str(Path(path).expanduser()), allow_pickle=False) as stored:
+            with (
+                Path(path).expanduser().open("rb") as file,
+                np.lib.npyio.NpzFile(file, allow_pickle=False) as stored,
+            ):
                 if stored["markov_format"] > FORMAT:
                     raise InputError(f"{path} was saved by a newer vexlib; upgrade to open it")
                 return cls._restored(stored)
