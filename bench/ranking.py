@@ -1,6 +1,6 @@
 """DistilBERT's scores of the test expressions, and how many expressions each method scores a second."""
 
-import time
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -45,13 +45,10 @@ def rates() -> dict[str, float]:
         "Markov network": lambda: find_expressions(reviews, method="markov", workers=1),
         "VADER": lambda: [SCORERS["VADER"](*each) for each in sets],
     }
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(2):  # the first round also loads the models
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: len(texts) / min(each) for name, each in seconds.items()}
+    distilbert(texts[:32])  # loading is not counted
+    for method in ("encoder", "markov"):
+        find_expressions(["It has stopped working."], method=method)
+    return {name: len(texts) / timeit(job, number=1) for name, job in jobs.items()}
 
 
 def measure() -> dict[str, Any]:

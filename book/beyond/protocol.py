@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from book.common import summarise
 from book.verbs import protocol as paper1
 from book.verbs.protocol import DOMAINS, LABELS, Labelled
 from vexlib import find_issues
@@ -121,4 +122,4 @@ def encoder_summary() -> pd.DataFrame:
             "mention F1"
         ],
     }
-    return paper1.summarise(draws, "measure").reset_index()
+    return summarise(draws, "measure").reset_index()

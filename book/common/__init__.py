@@ -45,11 +45,12 @@ In prose, {eval}`f"{result.value[0]:.2f}"` is any expression on the cells above.
 `:tags: [hide-input]`. Anything written to standard error is a warning, and fails a strict build.
 
 Any page may hold the directives `{claims}` (every claim, or with an argument such as `book/verbs` those
-of one folder), `{verdicts}` (the same, without the numbers) and `{run-times}`. They are filled in after all chapters have run.
+of one folder), `{verdicts}` (the same, without the numbers) and `{run-times}`. They are filled in after
+all chapters have run.
 """
 
 from book.common.records import measured, printed, quoting, recorded, save, stored
-from book.common.show import claim, estimates, figure, table, verdict
+from book.common.show import claim, estimates, figure, summarise, table, verdict, wide
 from book.common.style import COLOURS
 
 __all__ = [
@@ -63,6 +64,8 @@ __all__ = [
     "recorded",
     "save",
     "stored",
+    "summarise",
     "table",
     "verdict",
+    "wide",
 ]

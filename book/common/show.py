@@ -9,12 +9,13 @@ from numbers import Integral, Real
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython.display import display
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
-from vexlib.metrics import Estimate
+from vexlib.metrics import Estimate, interval
 
 VERDICTS = ("reproduced", "partly reproduced", "not reproduced", "cannot be tested")
 PHONE_COLUMNS = 5  # A table with more becomes a card per row on a narrow screen.
@@ -38,6 +39,17 @@ def table(
     many columns or long text.
     """
     _show(f"<figure>{_caption(caption)}{table_html(frame, spec, cards)}</figure>", label)
+
+
+def summarise(draws: dict[Any, np.ndarray], *names: str) -> pd.DataFrame:
+    """`value low high` for each key of `draws`. `names` names the parts of a key."""
+    return pd.DataFrame(map(interval, draws.values()), pd.Index(list(draws)).set_names(list(names)))
+
+
+def wide(summary: pd.DataFrame) -> pd.DataFrame:
+    """A summary as a table of Estimates, with a column for each value of its last level, in their order."""
+    rows, columns = summary.index.droplevel(-1).unique(), summary.index.unique(-1)
+    return estimates(summary).unstack().loc[rows, columns]
 
 
 def estimates(frame: pd.DataFrame) -> pd.Series:

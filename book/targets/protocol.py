@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from book.common import estimates
 from vexlib import metrics
 from vexlib.datasets import opinions, semeval
 from vexlib.targets import counting, patterns
@@ -20,17 +18,6 @@ from vexlib.text.tokens import Tokens, tokenize
 READINGS: tuple[patterns.Reading, ...] = ("context", "pair")
 RULES = 35
 FOLDS = 5
-
-
-def summarise(draws: dict[Any, np.ndarray], *names: str) -> pd.DataFrame:
-    """`value low high` for each key of `draws`. `names` names the parts of a key."""
-    return pd.DataFrame(map(metrics.interval, draws.values()), pd.Index(list(draws)).set_names(list(names)))
-
-
-def wide(summary: pd.DataFrame) -> pd.DataFrame:
-    """A summary as a table of Estimates, with a column for each value of its last level, in their order."""
-    rows, columns = summary.index.droplevel(-1).unique(), summary.index.unique(-1)
-    return estimates(summary).unstack().loc[rows, columns]
 
 
 @dataclass(frozen=True)

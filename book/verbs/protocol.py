@@ -116,9 +116,3 @@ def mean_ap(model: Any, sets: dict[str, Labelled], draws: int = 1000) -> np.ndar
         metrics.average_precision(d.rows.negative, score(model, d), d.weights(draws)) for d in sets.values()
     ]
     return np.mean(each, axis=0)
-
-
-def summarise(draws: dict[Any, np.ndarray], *names: str) -> pd.DataFrame:
-    """`value low high` for each key of `draws`. `names` names the parts of a key."""
-    index = pd.Index(list(draws)).set_names(list(names))
-    return pd.DataFrame([metrics.interval(each) for each in draws.values()], index)

@@ -95,6 +95,8 @@ def test_two_issues_do_not_share_a_name():
 
 
 def test_a_name_must_read_as_a_complaint_on_its_own():
-    zipper = ["side zipper", "the side zipper", "my side zipper", "side zipper sticks"] + ["a side zipper"] * 9
+    zipper = ["side zipper", "the side zipper", "my side zipper", "side zipper sticks"] + [
+        "a side zipper"
+    ] * 9
     assert named(zipper) == ["side zipper"]
     assert named(zipper, complains=lambda phrases: ["sticks" in p for p in phrases]) == ["side zipper sticks"]

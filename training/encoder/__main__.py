@@ -1,7 +1,6 @@
 """`python -m training.encoder [STAGE ...]` runs the stages in order. Each leaves its result for the next."""
 
 import sys
-from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -23,43 +22,46 @@ def teacher() -> None:
 
 
 def labels() -> None:
-    _train(None, "labels.pt", lambda student, examples: [], type_weight=3, epochs=4, rate=1.5e-4)
+    torch.save(_trained(Student(), [], type_weight=3, epochs=4, rate=1.5e-4).state_dict(), WORK / "labels.pt")
 
 
 def polish() -> None:
-    """The same examples again, with the student's own false alarms on praise."""
-    _train("labels.pt", "polish.pt", lambda student, _: [*written_praise() * 2, *false_alarms(student)], 8, 2, 1e-4)
+    """The same examples again, with praise."""
+    student = _trained(_saved("labels"), _praise(), type_weight=8, epochs=2, rate=1e-4)
+    torch.save(student.state_dict(), WORK / "polish.pt")
 
 
 def splice() -> None:
     """Once more, with complaints set among praise: polishing alone teaches it to overlook those."""
-    _train("polish.pt", "splice.pt", lambda *given: [*written_praise() * 2, *spliced(*given)], 8, 1, 6e-5)
-
-
-def _train(
-    start: str | None,
-    end: str,
-    more: Callable[[Student, list[Example]], list[Example]],
-    type_weight: float,
-    epochs: int,
-    rate: float,
-) -> None:
-    (reviews, spans), student = training_reviews(), Student()
-    if start:
-        student.load_state_dict(torch.load(WORK / start))
-    examples = [*complaint_examples(reviews, spans), *target_examples()]
-    examples += more(student, examples)
-    fit(student, examples, VectorLoss(spans, np.load(WORK / "taught.npy"), type_weight), epochs, rate)
-    torch.save(student.state_dict(), WORK / end)
+    student = _saved("polish")
+    more = [*_praise(), *spliced(student, list(complaint_examples(*training_reviews())))]
+    torch.save(_trained(student, more, type_weight=8, epochs=1, rate=6e-5).state_dict(), WORK / "splice.pt")
 
 
 def bundle() -> None:
+    export(_saved("splice"), MODEL)
+
+
+def _saved(stage: str) -> Student:
     student = Student()
-    student.load_state_dict(torch.load(WORK / "splice.pt"))
-    export(student, MODEL)
+    student.load_state_dict(torch.load(WORK / f"{stage}.pt"))
+    return student
 
 
-STAGES = {stage.__name__: stage for stage in (teacher, labels, polish, splice, bundle)} | {"curve": curve.record}
+def _praise() -> list[Example]:
+    return [*written_praise() * 2, *false_alarms(_saved("labels"))]
+
+
+def _trained(student: Student, more: list[Example], type_weight: float, epochs: int, rate: float) -> Student:
+    reviews, spans = training_reviews()
+    examples = [*complaint_examples(reviews, spans), *target_examples(), *more]
+    fit(student, examples, VectorLoss(spans, np.load(WORK / "taught.npy"), type_weight), epochs, rate)
+    return student
+
+
+STAGES = {stage.__name__: stage for stage in (teacher, labels, polish, splice, bundle)} | {
+    "curve": curve.record
+}
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)

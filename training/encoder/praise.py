@@ -45,7 +45,9 @@ def _chances(student: Student, some: list[Window]) -> Iterator[tuple[np.ndarray,
     student.eval()
     for batch in batched([Example(window.framed(), {}) for window in some], np.random.default_rng(0)):
         chances = 1 - student(padded_ids(batch))["complaint"].softmax(-1)[..., 0].numpy()
-        yield from ((each.ids, chance[: len(each.ids) - 2]) for each, chance in zip(batch, chances, strict=True))
+        yield from (
+            (each.ids, chance[: len(each.ids) - 2]) for each, chance in zip(batch, chances, strict=True)
+        )
 
 
 def false_alarms(student: Student) -> Iterator[Example]:
@@ -61,24 +63,36 @@ def false_alarms(student: Student) -> Iterator[Example]:
 
 
 def spliced(student: Student, labelled: list[Example]) -> Iterator[Example]:
-    """Five-star windows with one labelled sentence of complaint put in, so that praise nearby excuses nothing."""
+    """Five-star windows with one labelled sentence put in, so that praise nearby excuses no complaint.
+
+    Some of those sentences have none, or the student would only learn to spot a change of subject.
+    """
     rng = np.random.default_rng(0)
-    guests = [(example, *sentence) for example in labelled for sentence in _complaining_sentences(example)]
-    hosts = [w for w in windows(five_star_reviews().body.tolist()) if 12 <= len(w.ids) <= WINDOW - LONGEST_GUEST]
+    complaining = [(e, *span) for e in labelled for span in _sentences(e) if _mentions(e, *span)]
+    praising = [(e, *span) for e in written_praise() for span in _sentences(e)]
+    hosts = [
+        w for w in windows(five_star_reviews().body.tolist()) if 12 <= len(w.ids) <= WINDOW - LONGEST_GUEST
+    ]
     for ids, chance in _chances(student, [hosts[i] for i in rng.permutation(len(hosts))[:SPLICES]]):
+        guests = complaining if rng.random() < 0.65 else praising
         guest, first, last = guests[rng.integers(len(guests))]
         at = rng.choice(_sentence_edges(ids))
-        labels = np.insert(np.where(chance >= DOUBTFUL, IGNORED, 0), at, guest.labels["complaint"][first:last])
-        shift = at - first
-        mentions = [(a + shift, b + shift, row) for a, b, row in guest.mentions if first <= a and b <= last]
-        yield Example(np.insert(ids, at + 1, guest.ids[first + 1 : last + 1]), {"complaint": labels}, mentions)
+        labels = np.insert(
+            np.where(chance >= DOUBTFUL, IGNORED, 0), at, guest.labels["complaint"][first:last]
+        )
+        mentions = [(a + at - first, b + at - first, row) for a, b, row in _mentions(guest, first, last)]
+        yield Example(
+            np.insert(ids, at + 1, guest.ids[first + 1 : last + 1]), {"complaint": labels}, mentions
+        )
 
 
 def _sentence_edges(ids: np.ndarray) -> np.ndarray:
     return np.append(0, np.flatnonzero(np.isin(ids[1:-1], STOPS)) + 1)
 
 
-def _complaining_sentences(example: Example) -> Iterator[tuple[int, int]]:
-    for first, last in pairwise(_sentence_edges(example.ids)):
-        if last - first <= LONGEST_GUEST and any(first <= a and b <= last for a, b, _ in example.mentions):
-            yield first, last
+def _sentences(example: Example) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in pairwise(_sentence_edges(example.ids)) if b - a <= LONGEST_GUEST]
+
+
+def _mentions(example: Example, first: int, last: int) -> list[tuple[int, int, int]]:
+    return [(a, b, row) for a, b, row in example.mentions if first <= a and b <= last]

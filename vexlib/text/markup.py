@@ -20,6 +20,8 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # no tokeniser takes a lone sur
 
 def plain(cell: str) -> str:
     """The cell with tags blanked, entities decoded and apostrophes straightened, at the same length."""
+    if cell.isascii() and "<" not in cell and "&" not in cell and "`" not in cell:  # most cells
+        return cell
     text = _unmarked(cell if cell.isascii() else _HALF_CHARACTER.sub("\ufffd", cell))
     for apostrophe in _APOSTROPHES:
         text = text.replace(apostrophe, "'")

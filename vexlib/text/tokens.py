@@ -8,7 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
+from vexlib.text.compiled import compiled
 from vexlib.text.markup import FILL, plain
 
 LONGEST_SENTENCE = 150  # tokens; longer runs are cut, which keeps every later step linear
@@ -88,27 +90,90 @@ def tokenize(texts: Sequence[str], *, split_sentences: bool = True) -> Tokens:
     >>> tokenize(["It DOESNT charge.Sad"]).forms()
     ['it', 'does', "n't", 'charge', '.', 'sad']
     """
-    found = pl.Series([plain(text) for text in texts], dtype=pl.String).str.extract_all(_PIECE).to_arrow()
+    # The slow work is done once per distinct stretch, and then once per distinct piece of those.
+    stretches, text_edges = _stretches([plain(text) for text in texts])
+    found = pl.Series(stretches.dictionary).str.extract_all(_PIECE).to_arrow()
     pieces = found.flatten().dictionary_encode()
-    piece = pieces.indices.to_numpy()
-    text = np.repeat(np.arange(len(texts)), found.value_lengths().to_numpy())
+    words, slots = _slots(pl.Series(pieces.dictionary))
+    stretch, piece = stretches.indices.to_numpy(), pieces.indices.to_numpy()
+    slot = (2 * piece[:, None] + np.arange(2, dtype=np.int32)).ravel()  # a contraction fills a second slot
+    filled = slots[slot, 0] >= 0
+    slot_edges = np.append(0, np.cumsum(filled))[2 * found.offsets.to_numpy()]
+    return Tokens(words, *_lay_out(stretch, text_edges, slots[slot[filled]], slot_edges, split_sentences))
 
-    # The slow work is done once per distinct piece. A contraction fills a second slot.
-    readings = [_read(piece) for piece in pieces.dictionary.to_pylist()]
-    words: dict[str, int] = {}
-    slot_word = [words.setdefault(form, len(words)) if form else -1 for r in readings for form in r[0]]
-    slots = np.frombuffer(b"".join([r[1] for r in readings]), np.int32).reshape(-1, 5)
-    slot_ids = np.array(slot_word, np.int32)
-    count = 1 + (slot_ids[1::2] >= 0)[piece]
-    slot, text = np.repeat(2 * piece, count), np.repeat(text, count)
-    slot[np.cumsum(count)[count == 2] - 1] += 1
 
-    gap, size, case, role, new_line = slots[slot].T
-    end = _running_total(gap + size, text)
-    opens = _changes(text)
-    if split_sentences:
-        opens |= new_line.astype(bool) | _after_stop(role, case, touches=(gap == 0) & ~opens)
-    return Tokens(list(words), slot_ids[slot], case.astype(np.int8), text, end - size, end, _bounds(opens))
+def _stretches(texts: list[str]) -> tuple[pa.DictionaryArray, np.ndarray]:
+    """The texts cut before each space that follows printable ASCII, and each text's bounds in those.
+
+    A piece always ends at such a place, so the stretches have the same pieces as the whole texts.
+    """
+    _, offsets, data = pa.array(texts, pa.large_string()).buffers()
+    cuts, edges = _cuts(np.frombuffer(data, np.uint8), np.frombuffer(offsets, np.int64, len(texts) + 1))
+    return pa.LargeStringArray.from_buffers(
+        len(cuts) - 1, pa.py_buffer(cuts), data
+    ).dictionary_encode(), edges
+
+
+@compiled
+def _cuts(data: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    cuts, edges, size = np.empty(len(data) // 2 + len(offsets) + 1, np.int64), np.empty_like(offsets), 0
+    for text in range(len(offsets)):
+        edges[text], cuts[size] = size, offsets[text]
+        size += 1
+        for i in range(offsets[text] + 1, offsets[min(text + 1, len(offsets) - 1)]):
+            cuts[size] = i
+            size += (data[i] == 32) & (data[i - 1] > 32) & (data[i - 1] < 127)
+    return cuts[:size], edges
+
+
+def _slots(pieces: pl.Series) -> tuple[list[str], np.ndarray]:
+    """The distinct forms, and two rows for each piece: a form's index or −1, then what `_read` gives."""
+    token = pieces.str.strip_prefix(" ")
+    form, size = token.str.to_lowercase(), token.str.len_bytes()
+    # Most pieces are a plain word, and need none of `_read`'s rules.
+    odd = (
+        ~token.str.contains("^[A-Za-z][a-z]+$") | (size > LONGEST_WORD) | form.is_in(list(_CONTRACTIONS))
+    ).arg_true()
+    slots = np.zeros((len(pieces), 2, 6), np.int32)
+    slots[:, 0, 1], slots[:, 0, 2], slots[:, 0, 3] = (
+        pieces.str.len_bytes() - size,
+        size,
+        np.where(token == form, LOWER, TITLE),
+    )
+    readings, at = [_read(piece) for piece in pieces.gather(odd).to_list()], odd.to_numpy()
+    slots[at, :, 1:] = np.frombuffer(b"".join([r[1] for r in readings]), np.int32).reshape(-1, 2, 5)
+    clitics = [r[0][1] or None for r in readings]
+    form.scatter(odd, pl.Series([r[0][0] for r in readings], dtype=pl.String))
+    forms = form.append(pl.Series(clitics, dtype=pl.String)).to_arrow().dictionary_encode()
+    index = forms.indices.fill_null(-1).to_numpy()
+    slots[:, 0, 0], slots[:, 1, 0] = index[: len(pieces)], -1
+    slots[at, 1, 0] = index[len(pieces) :]
+    return forms.dictionary.to_pylist(), slots.reshape(-1, 6)
+
+
+@compiled
+def _lay_out(
+    stretch: np.ndarray, text_edges: np.ndarray, slots: np.ndarray, slot_edges: np.ndarray, split: bool
+) -> tuple[np.ndarray, ...]:
+    """The arrays of `Tokens`. A bracket or quote that touches a stop stays in its sentence."""
+    count = 0
+    for each in stretch:
+        count += slot_edges[each + 1] - slot_edges[each]
+    word, case = np.empty(count, np.int32), np.empty(count, np.int8)
+    text, start, end = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.int64)
+    bounds, token = [0], 0
+    for cell in range(len(text_edges) - 1):
+        offset, before = 0, _WORD
+        for each in stretch[text_edges[cell] : text_edges[cell + 1]]:
+            for slot in range(slot_edges[each], slot_edges[each + 1]):
+                word[token], gap, size, case[token], role, new_line = slots[slot]
+                clings = role == _CLOSER and gap == 0
+                stopped = not clings and (before == _STOP or (before == _PAUSE and case[token] == TITLE))
+                if offset == 0 or (split and (new_line or stopped)) or token - bounds[-1] == LONGEST_SENTENCE:
+                    bounds.append(token)
+                text[token], start[token], end[token] = cell, offset + gap, offset + gap + size
+                offset, before, token = end[token], before if clings else role, token + 1
+    return word, case, text, start, end, np.array(bounds[1:] + [count])
 
 
 _WORD, _STOP, _PAUSE, _CLOSER = range(4)  # a token's role in ending a sentence
@@ -144,14 +209,6 @@ def _role(form: str) -> int:
     if form[-1] == "." and form[:-1] not in _TITLES:
         return _PAUSE
     return _CLOSER if form in ")]\"'”," else _WORD
-
-
-def _after_stop(role: np.ndarray, case: np.ndarray, touches: np.ndarray) -> np.ndarray:
-    """Which tokens open a sentence. A bracket or quote that touches the stop stays with it."""
-    clings = (role == _CLOSER) & touches
-    last = np.maximum.accumulate(np.where(clings, 0, np.arange(len(role))))
-    before = np.roll(role[last], 1)
-    return ~clings & ((before == _STOP) | ((before == _PAUSE) & (case == TITLE)))
 
 
 def _changes(values: np.ndarray) -> np.ndarray:
