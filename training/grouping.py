@@ -19,8 +19,8 @@ from vexlib.verbs.markov import MarkovNetwork, bundled
 
 # Centring, link, twin, core.
 GRIDS = {
-    "encoder": ([0.8], [0.5, 0.58, 0.66], [0.52, 0.56, 0.6, 0.64], [0.58, 0.64, 0.7, 0.76]),
-    "markov": ([0.8], [0.35, 0.45, 0.55], [0.38, 0.44, 0.5, 0.56], [0.38, 0.45, 0.52, 0.59]),
+    "encoder": ([0.8], [0.5, 0.62, 0.74], [0.48, 0.54, 0.6, 0.66], [0.58, 0.64, 0.7]),
+    "markov": ([0.8], [0.35, 0.45, 0.55], [0.3, 0.38, 0.46, 0.54], [0.3, 0.38, 0.46]),
 }
 DRAWS = 4  # subsets of each product's reviews, since four products alone give a noisy score
 

@@ -167,12 +167,12 @@ def train_model(
 
     reviews = read_reviews(source, needs=["rating"], **columns)
     rated, rating = _sides(reviews)[0], reviews.table.rating.to_numpy()
-    lowest, highest = rating[rated].min(), rating[rated].max()
-    used = rated & np.isin(rating, [lowest, highest])
+    lowest, highest = max(rating[rated].min(), 1), rating[rated].max()  # a stray half star is one star
+    used = rated & ((rating <= lowest) | (rating == highest))
     parts: list[tuple[Phrases, np.ndarray]] = []
     for field in ("titles", "bodies"):
         work = partial(methods.training_phrases, field=field)
-        parts += Workers(workers, scheduler).map(work, reviews, FAST_BATCH, used, rating == lowest)
+        parts += Workers(workers, scheduler).map(work, reviews, FAST_BATCH, used, rating <= lowest)
         negative = np.concatenate([labels for _, labels in parts])
         other, worst = np.bincount(negative, minlength=2)
         if min(worst, other) >= ENOUGH_EXPRESSIONS:

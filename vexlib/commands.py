@@ -28,8 +28,11 @@ def execute(command: str, files: list[Path], output: Path | None, **options: Any
         raise InputError("a model needs a file name")
     if output and command != "train":
         check_format(output, (".html", ".json", *FORMATS) if command == "issues" else FORMATS)
+    extras = [value for value in options.values() if isinstance(value, Path)]  # a model, lexicon or topics
+    if missing := [path for path in extras if not path.expanduser().exists()]:
+        raise InputError(f"cannot read {missing[0]}: No such file or directory")
     if output and output != STANDARD_OUTPUT:
-        check_writable(output, [*files, *(value for value in options.values() if isinstance(value, Path))])
+        check_writable(output, [*files, *extras])
     columns = {name: options.pop(name) for name in _COLUMNS}
     reviews = read_reviews(files, needs=_NEEDS.get(command, ()), **columns)
     summary = _COMMANDS[command](reviews, output, options)

@@ -17,7 +17,7 @@ def test_decoding_finds_the_best_of_all_well_formed_paths(seed):
 
 
 def test_a_verdict_names_no_fault():
-    phrases = Phrases.of(["I returned it", "don't waste your money", "the lid doesn't close"])
+    phrases = Phrases.of(["I returned it", "don't waste your money", "the cursor returns to the top"])
     assert is_verdict(phrases).tolist() == [True, True, False]
 
 

@@ -109,3 +109,26 @@ def test_real_exports(name, records, columns):
         pytest.skip(f"{name} is not in the folder that VEXLIB_DATA names")
     reviews = read_reviews(path)
     assert (len(reviews), " ".join(reviews.summary[1].split("'")[1::2])) == (records, columns)
+
+
+def test_a_products_id_is_not_a_reviews_even_if_a_sample_cannot_tell():
+    frame = pd.DataFrame(
+        {"id": [f"p{i // 4}" for i in range(4000)], "review": [f"Fault {i}" for i in range(4000)]}
+    )
+    table = read_reviews(frame).table
+    assert table.counted.all() and "id" not in table
+
+
+def test_a_weekday_does_not_swap_day_and_month():
+    frame = pd.DataFrame({"review": ["Leaks", "Loud"], "date": ["Sat, 03/02/2024", "Tue, 13/02/2024"]})
+    assert read_reviews(frame).table.date.dt.month.tolist() == [2, 2]
+
+
+def test_no_stars_means_unrated():
+    frame = pd.DataFrame({"review": ["Leaks", "Loud", "Fine"], "stars": [0, 1, 5]})
+    assert read_reviews(frame).table.rating.isna().tolist() == [True, False, False]
+
+
+def test_a_missing_text_in_a_single_column_keeps_its_number(tmp_path):
+    pd.DataFrame({"review": ["Leaks", None, "Loud"]}).to_csv(tmp_path / "a.csv", index=False)
+    assert read_reviews(tmp_path / "a.csv").table.counted.tolist() == [True, False, True]

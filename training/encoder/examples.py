@@ -8,11 +8,12 @@ import pandas as pd
 
 from vexlib.datasets import products, semeval
 from vexlib.datasets.judged import cells
+from vexlib.issues import encoder
 from vexlib.issues.pieces import Window, windows
 from vexlib.text.markup import readable
 
 IGNORED = -100
-POLARITIES = ["negative", "neutral", "positive"]
+POLARITIES = encoder.POLARITIES.tolist()
 
 
 @dataclass

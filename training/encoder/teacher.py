@@ -13,10 +13,10 @@ TEMPERATURE = 0.15
 
 
 class Teacher:
-    def __init__(self, name: str = TEACHER):
+    def __init__(self) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(TEACHER)
         self.model = AutoModel.from_pretrained(
-            name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+            TEACHER, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
         )
         self.model.embeddings.requires_grad_(False)
 

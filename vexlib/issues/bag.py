@@ -1,29 +1,40 @@
 """The fast method sees a phrase as a bag of lemmas, whose vectors add up to its own."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import lru_cache
 from hashlib import shake_128
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from vexlib.models import FOLDER
+from vexlib.models import FOLDER, LoadedOnce
 from vexlib.verbs.terms import Phrases
 
 WIDTH = 96
 UNKNOWN_LENGTH = 150  # that of a rare word in the table
 
-# What an unhappy buyer says and does, whatever the fault.
+# What an unhappy buyer says and does, whatever the fault; and words that add no fault to that.
 _VERDICTS = frozenset(
-    """buy-VB purchase-VB order-VB return-VB recommend-VB regret-VB avoid-VB beware-VB bother-VB hate-VB suck-VB
-    waste-VB waste-NN money-NN refund-NN junk-NN crap-NN garbage-NN star-NN review-NN disappoint-VB
-    disappointed-JJ disappointing-JJ disappointment-NN""".split()
+    """buy purchase order return recommend regret avoid beware bother hate like suck waste money refund junk
+    crap garbage star review disappoint disappointed disappointing disappointment send back""".split()
+)
+_EMPTY = frozenset(
+    """i me we us you it they them he she one anyone be do have get go give want wish try end save not never ever
+    again up very really so just now then also even definitely product item thing unit app amazon store time
+    day week month total complete""".split()
 )
 
 
 def is_verdict(phrases: Phrases) -> np.ndarray:
-    """Which phrases, such as "I returned it", condemn the product without naming a fault."""
-    condemns = np.array([term in _VERDICTS for term in phrases.terms], bool)[phrases.term]
-    return np.diff(np.append(0, np.cumsum(condemns))[phrases.bounds]) > 0
+    """Which phrases, such as "I returned it", condemn the product and say nothing more."""
+
+    def has(wanted: Callable[[str], bool]) -> np.ndarray:
+        found = np.array([wanted(term[:-3]) for term in phrases.terms], bool)[phrases.term]
+        return np.diff(np.append(0, np.cumsum(found))[phrases.bounds]) > 0
+
+    return has(lambda word: word in _VERDICTS) & ~has(
+        lambda word: word not in _VERDICTS and word not in _EMPTY
+    )
 
 
 def vectors_of(phrases: Phrases) -> np.ndarray:
@@ -34,7 +45,7 @@ def vectors_of(phrases: Phrases) -> np.ndarray:
     return bags @ rows.reshape(-1, WIDTH).astype(np.float32)
 
 
-@cache
+@LoadedOnce
 def _table() -> dict[str, bytes]:
     with np.load(FOLDER / "words.npz") as stored:
         return dict(zip(stored["words"].tolist(), map(bytes, stored["vectors"]), strict=True))

@@ -1,7 +1,6 @@
 """The bundled encoder: it marks complaints and opinion targets, and gives each complaint a vector."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import onnxruntime
 import pandas as pd
 
 from vexlib.issues.pieces import Window, windows
-from vexlib.models import FOLDER
+from vexlib.models import FOLDER, LoadedOnce
 
 MODEL = FOLDER / "encoder.onnx"
 POLARITIES = np.array(["negative", "neutral", "positive"])
@@ -91,7 +90,7 @@ def read(cells: Sequence[str]) -> Iterator[Words]:
         yield _words(some)
 
 
-@cache
+@LoadedOnce
 def session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # batches already run side by side

@@ -87,11 +87,18 @@ def _sums(points: np.ndarray, group: np.ndarray) -> np.ndarray:
 
 def _merge_twins(sums: np.ndarray, least: float) -> np.ndarray:
     """Merge the closest pair of centres, again and again, while they are twins."""
-    alike = np.tril(unit(sums) @ unit(sums).T, -1)
-    while len(sums) and alike.max() >= least:
-        gone, kept = np.unravel_index(alike.argmax(), alike.shape)
-        sums[kept], sums[gone] = sums[kept] + sums[gone], 0
-        fresh = unit(sums) @ unit(sums[[kept]])[0]
-        alike[gone], alike[:, gone] = 0, 0
-        alike[kept, :kept], alike[kept + 1 :, kept] = fresh[:kept], fresh[kept + 1 :]
+    centres = unit(sums)
+    alike = centres @ centres.T - 2 * np.eye(len(sums))
+    closest = alike.max(1, initial=-1)
+    while closest.max(initial=-1) >= least:
+        kept = closest.argmax()
+        gone = alike[kept].argmax()
+        stale = (alike[kept] == closest) | (alike[gone] == closest)
+        sums[kept], sums[gone], centres[gone] = sums[kept] + sums[gone], 0, 0
+        centres[kept] = unit(sums[[kept]])[0]
+        alike[kept] = alike[:, kept] = centres @ centres[kept]
+        alike[gone] = alike[:, gone] = alike[kept, kept] = -1
+        stale[[kept, gone]] = True
+        closest = np.maximum(closest, alike[kept])
+        closest[stale] = alike[stale].max(1)
     return sums[sums.any(1)]

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers.implementations import BertWordPieceTokenizer
 
-from vexlib.models import FOLDER
+from vexlib.models import FOLDER, LoadedOnce
 from vexlib.text.markup import FILL, plain
 
 WINDOW = 126  # word pieces; a longer text is cut between sentences
@@ -30,7 +29,7 @@ class Window(NamedTuple):
         return np.concatenate([[101], self.ids, [102]])
 
 
-@cache
+@LoadedOnce
 def tokenizer() -> BertWordPieceTokenizer:
     return BertWordPieceTokenizer(str(FOLDER / "vocabulary.txt"))
 

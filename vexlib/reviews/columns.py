@@ -149,9 +149,13 @@ def _denies(role: str, name: str, column: pd.Series, texts: pd.Series | None) ->
         return column.count() > 5 and column.dropna().str.fullmatch(_NUMERIC.pattern).all()
     if role in ("id", "title") and texts is not None:  # one value over many texts belongs to the product
         pairs = pd.DataFrame({"value": column, "text": texts}).dropna().drop_duplicates()
-        least = 0.05 if role == "title" else 0.5 if "review" in name.lower() else 0.9
-        return pairs["value"].nunique() < least * len(pairs)
+        return pairs["value"].nunique() < least_distinct(role, name) * len(pairs)
     return False
+
+
+def least_distinct(role: str, name: str) -> float:
+    """How many distinct values a column needs, for each distinct text, to be the reviews' `title` or `id`."""
+    return 0.05 if role == "title" else 0.5 if "review" in name.lower() else 0.9
 
 
 def _by_content(role: str, cells: dict[str, pd.Series], strange_header: bool) -> list[str]:

@@ -325,7 +325,11 @@ def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter
         delimiter, spaced = "", False
     if delimiter and (named or not spaced):  # a comma and a space, under no header, is prose
         return _chunks(_rows(lines, delimiter, spaced, notes), given, notes)
-    rows = ([line.rstrip("\r\n")] for line in lines) if prose else _rows(lines, "\x1f", False, notes)
+    rows = (
+        ([line.rstrip("\r\n")] if line.strip() else [] for line in lines)
+        if prose
+        else _rows(lines, "\x1f", False, notes)
+    )
     return _chunks(rows, given, notes)
 
 
@@ -391,7 +395,8 @@ def _records(
 ) -> Iterator[list[str]]:
     width = len(header)
     for number, row in rows:
-        if not any(map(str.strip, row)):
+        missing_text = width == 1 and row == [""]  # how one column saves an empty cell; a blank line is []
+        if not (missing_text or any(map(str.strip, row))):
             notes["blank rows skipped"] += 1
         elif row == header:
             notes["repeated headers skipped"] += 1

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from vexlib.errors import InputError
-from vexlib.reviews.columns import NAMES, choose_columns
+from vexlib.reviews.columns import NAMES, choose_columns, least_distinct
 from vexlib.reviews.files import CHUNK, MAX_CELL, TOO_LONG, Chunk, Table, blaming, read_tables
 from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings, product_names
 
@@ -167,6 +167,11 @@ def _read_part(
     empty = dict.fromkeys(NAMES, as_text([]))
     rows = pd.concat(frames or [_spool(empty, writer, table.notes)], ignore_index=True)
     rows = rows.assign(**{role: filled(rows[role]) for role in _VALUES})
+    # Columns were chosen on a sample, in which a product's id can pass for a review's.
+    pairs = rows[["id", "text"]].dropna().drop_duplicates()
+    if pairs["id"].nunique() < least_distinct("id", columns.get("id", "")) * len(pairs):
+        rows["id"] = rows["id"].mask(rows["id"].notna())
+        del columns["id"]
     rows = rows.assign(row=rows.index, file=table.name)
     return _Part(table.name, rows, columns, _parse(rows, needs, dayfirst, table.notes), table.notes)
 

@@ -17,7 +17,7 @@ _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _RATING = re.compile(r"[^\d#-]*(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\D*(?:/|of|von|sur|de|su)\s*(\d+))?\D*")
 _TIME = r"(?i)(t|,? at |,? )?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|gmt|[a-z]{1,2}[sd]t|cet)\b)?"
 _ZONE = r"( ?[+-]\d\d(:?\d\d)?)?"
-_DAY_AND_MONTH = r"^(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{4}|\d\d)$"
+_DAY_AND_MONTH = r"^\D*(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{4}|\d\d)\D*$"
 
 
 def as_text(cells: Sequence[Any]) -> pd.Series:
@@ -73,7 +73,7 @@ def parse_ratings(cells: pd.Series) -> tuple[pd.Series, int | None]:
     # A few typing errors do not set the scale.
     usual_top = ratings[ratings <= 10].quantile(0.95, interpolation="higher")
     scale = stated.pop() if stated else 100 if ratings.median() > 10 else 10 if usual_top > 5 else 5
-    ratings = ratings.where(ratings <= scale)
+    ratings = ratings.where((ratings <= scale) & ((ratings > 0) | (scale > 5)))  # no stars means unrated
     return ratings, scale if ratings.count() else None
 
 

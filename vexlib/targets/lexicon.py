@@ -1,7 +1,6 @@
 """A table of scored unigrams and bigrams, and the scoring of text with it."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 import polars as pl
 
 from vexlib.errors import InputError
-from vexlib.models import FOLDER
+from vexlib.models import FOLDER, LoadedOnce
 from vexlib.output import FORMULA
 from vexlib.targets.normalising import normal_forms
 from vexlib.targets.terms import SECOND, rekeyed, spelled, terms
@@ -46,7 +45,7 @@ class Lexicon:
     @classmethod
     def load(cls, path: str | Path) -> "Lexicon":
         """Read what `vexlib lexicon -o` wrote. No code in the file is run."""
-        path = Path(path)
+        path = Path(path).expanduser()
         if path.suffix.lower() not in _READERS:
             raise InputError(f"{path}: a lexicon's name must end in {', '.join(_READERS)}")
         try:
@@ -117,7 +116,7 @@ def merged(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return ranked.groupby("term", as_index=False, sort=False).score.sum()
 
 
-@cache
+@LoadedOnce
 def bundled(name: str = "lexicon") -> Lexicon:
     """The sentiment `lexicon` that we learned from product reviews, or the weights of `subjectivity`."""
     return Lexicon.load(FOLDER / f"{name}.csv")

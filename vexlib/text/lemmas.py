@@ -1,14 +1,15 @@
 """Lemmas, from the table that LemmInflect installs."""
 
-from functools import cache
 from importlib.metadata import distribution
 
 import polars as pl
 
+from vexlib.models import LoadedOnce
+
 _CLIPPED = {"n't": "not", "ca": "can", "wo": "will", "ai": "be", "'m": "be", "'re": "be", "'ve": "have"}
 
 
-@cache
+@LoadedOnce
 def _table() -> dict[str, str]:
     """Each form's readings, such as "noun:light verb:light"."""
     # Read as a file: importing the package would also import spaCy wherever that is installed.

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 
-from vexlib.models import FOLDER
+from vexlib.models import FOLDER, LoadedOnce
 from vexlib.text.labeller import Labeller
 from vexlib.text.lemmas import readings
 from vexlib.text.tokens import CASELESS, LOWER, TITLE, UPPER, Tokens, tokenize
@@ -124,7 +124,7 @@ def chunk(tokens: Tokens, tags: np.ndarray) -> np.ndarray:
     return labeller("chunker").label(attributes(tokens, tags), tokens.bounds)
 
 
-@cache
+@LoadedOnce
 def labeller(name: str) -> Labeller:
     """The bundled `tagger` or `chunker`."""
     return Labeller.load(FOLDER / f"{name}.npz")
