@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from itertools import zip_longest
 from typing import Any
 
 import pandas as pd
@@ -73,8 +74,9 @@ def measure() -> dict[str, Any]:
     rows = []
     for command, method in JOBS:
         counts = sizes(command, method)
-        _, seconds = call("bench.commands:calls", command, method, list(map(synthetic, counts)))
-        for size, function_seconds in zip(counts, seconds, strict=True):
+        called = [size for size in counts if size < 1_000_000]  # there, a command's time is its function's
+        _, seconds = call("bench.commands:calls", command, method, list(map(synthetic, called)))
+        for size, function_seconds in zip_longest(counts, seconds):
             cost, _ = run(command_line(command, method, size))
             rows.append(
                 {"command": command, "method": method, "reviews": size, **cost, "function": function_seconds}

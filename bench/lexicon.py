@@ -4,13 +4,10 @@ Each measurement runs in a fresh process on one thread, so that no cache is warm
 """
 
 import json
-import os
-import resource
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +15,7 @@ import polars as pl
 from sklearn import feature_selection
 from sklearn.feature_extraction.text import CountVectorizer
 
+from bench.timing import run
 from vexlib.datasets.opinions import imdb
 from vexlib.targets.counting import add_up, chi2, count_chi2, is_positive
 from vexlib.targets.normalising import is_word, normalise
@@ -25,7 +23,6 @@ from vexlib.text.tokens import tokenize
 
 PAPER_SENTENCES = 7_443_722
 BATCH = 100_000  # sentences
-ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 Batch = tuple[list[str], np.ndarray]
 
 
@@ -43,8 +40,8 @@ def measure(reviews: int = 25_000, sentences: int = PAPER_SENTENCES) -> dict[str
 
 def _in_a_process(name: str, size: int) -> dict[str, Any]:
     command = [sys.executable, "-m", "bench.lexicon", name, str(size)]
-    root = Path(__file__).parents[1]
-    return json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD, cwd=root))
+    cost, printed = run(command, one_core=True)
+    return json.loads(printed) | {"peak_gb": cost["peak_gb"]}
 
 
 def raw_sentences(reviews: int) -> Batch:
@@ -132,9 +129,6 @@ def synthetic(sentences: int) -> dict[str, Any]:
         "entries": entries,
         "seconds": time.perf_counter() - start,
         "cpu_seconds": time.process_time() - cpu,
-        "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        * (1 if sys.platform == "darwin" else 1024)
-        / 1e9,
     }
 
 

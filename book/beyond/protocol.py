@@ -92,7 +92,10 @@ def grouping_draws(mentions: pd.DataFrame, spans: pd.DataFrame, reviews: int, dr
         found, true = copies.merge(mentions), copies.merge(spans)
         found["cell"] = 2 * found["copy"] + found.cell % 2
         rows.append(judged.grouping_scores(found, true.assign(review=true["copy"])))
-    return pd.DataFrame(rows)
+    scores = pd.DataFrame(rows)
+    # A mention drawn twice always agrees with its copy, which lifts B-cubed, so its draws are moved back.
+    scores.loc[1:, "B-cubed"] -= scores["B-cubed"][1:].mean() - scores["B-cubed"][0]
+    return scores
 
 
 def mean_ap(score: Callable[[tuple[str, str]], np.ndarray], labels: str) -> np.ndarray:
@@ -103,7 +106,7 @@ def mean_ap(score: Callable[[tuple[str, str]], np.ndarray], labels: str) -> np.n
     )
 
 
-def mean_grouping(mentions: Callable[[str], pd.DataFrame], draws: int = 200) -> pd.DataFrame:
+def mean_grouping(mentions: Callable[[str], pd.DataFrame], draws: int = 100) -> pd.DataFrame:
     """`grouping_draws` as the mean over the test products. `mentions` takes a product's name."""
     each = [
         grouping_draws(

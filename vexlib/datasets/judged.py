@@ -75,7 +75,7 @@ def grouping_scores(mentions: pd.DataFrame, spans: pd.DataFrame) -> dict[str, fl
     clean = set(clean["type"][clean.issue.isin(reviews.index[:10])])
     faults = spans[~spans["type"].isin(["opinion", "other-issue"])]
     commonest = faults.groupby("type").review.nunique().sort_values(ascending=False, kind="stable").index[:5]
-    group = named.issue.astype(float).fillna(-1 - named.index.to_series())
+    group = named.issue.rank(method="dense").astype(float).fillna(-1 - named.index.to_series())
     return {
         "mention F1": _f1(precision, recall),
         "clean groups": len(clean),
