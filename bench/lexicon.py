@@ -48,12 +48,9 @@ def raw_sentences(reviews: int) -> Batch:
     """The sentences of IMDb's first reviews, as written, and whether each review is positive."""
     table = imdb()[:reviews]
     cells = table.text.tolist()
-    tokens = tokenize(cells)
-    first, last = tokens.bounds[:-1], tokens.bounds[1:] - 1
-    places = zip(tokens.text[first], tokens.start[first], tokens.end[last], strict=True)
-    return [cells[cell][start:end] for cell, start, end in places], is_positive(table.stars, 10)[
-        tokens.text[first]
-    ]
+    cell, start, end = tokenize(cells).sentence_spans()
+    sentences = [cells[i][a:b] for i, a, b in zip(cell, start, end, strict=True)]
+    return sentences, is_positive(table.stars, 10)[cell]
 
 
 def vexlib(texts: list[str], positive: np.ndarray) -> int:

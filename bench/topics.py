@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bench import WORK
@@ -16,9 +17,7 @@ SEEDS = [0, 1, 2]
 
 def sentences(cells: list[str]) -> tuple[pd.DataFrame, list[str]]:
     """`cell start end` of each sentence, and its text. BERTopic's guide advises sentences for long texts."""
-    tokens = tokenize(cells)
-    first, last = tokens.bounds[:-1], tokens.bounds[1:] - 1
-    spans = pd.DataFrame({"cell": tokens.text[first], "start": tokens.start[first], "end": tokens.end[last]})
+    spans = pd.DataFrame(np.column_stack(tokenize(cells).sentence_spans()), columns=["cell", "start", "end"])
     return spans, [readable(cells[cell][start:end]) for cell, start, end in spans.to_numpy()]
 
 

@@ -38,7 +38,7 @@ def trials(network: MarkovNetwork | None) -> Iterator[Trial]:
         reviews = group.reset_index(drop=True)
         spans = products.labelled_spans(reviews)
         found, vectors = methods.mentions(Batch(0, reviews.title.tolist(), reviews.body.tolist()), network)
-        found["cell"] = 2 * found.position + (found.field == "body")
+        found["cell"] = judged.cell_of(found.position, found.field)
         for share in np.linspace(1, 0.55, DRAWS):
             drawn = rng.permutation(len(reviews))[: round(share * len(reviews))]
             kept = found.position.isin(drawn)
@@ -57,7 +57,7 @@ def topic_f1(trial: Trial, settings: Settings, network: MarkovNetwork | None) ->
     names, topics = faults["type"].value_counts().index[:6], []
     for name in names:
         spans = faults[faults["type"] == name].head(3).itertuples()
-        phrases = [trial.cells[2 * s.review + (s.field == "body")][s.start : s.end] for s in spans]
+        phrases = [trial.cells[judged.cell_of(s.review, s.field)][s.start : s.end] for s in spans]
         topics.append(methods.phrase_vectors([name.replace("-", " "), *phrases], network))
     given = centres_of(topics, settings).nearest(trial.vectors)[0]
     true = names.get_indexer(judged.matched_spans(trial.mentions, trial.spans)["type"])

@@ -98,9 +98,7 @@ def encoder_targets(cells: list[str]) -> pd.DataFrame:
     from vexlib.issues import encoder
     from vexlib.text.tokens import tokenize
 
-    tokens = tokenize(cells)
-    first, last = tokens.bounds[:-1], tokens.bounds[1:] - 1
-    cell, start, end = tokens.text[first], tokens.start[first], tokens.end[last]
+    cell, start, end = tokenize(cells).sentence_spans()
     found = encoder.targets([cells[i][a:b] for i, a, b in zip(cell, start, end, strict=True)])
     shift = start[found.cell]
     return found.assign(cell=cell[found.cell], start=found.start + shift, end=found.end + shift)

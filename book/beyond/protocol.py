@@ -79,7 +79,7 @@ SCORERS: dict[str, Callable[[list[str], Labelled], np.ndarray]] = {
 def our_mentions(reviews: pd.DataFrame, method: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The mentions, with the `cell` that `judged` needs, and the issues: just as a user would get them."""
     found = find_issues(reviews[["title", "body"]], method=method)
-    return found.mentions.assign(cell=lambda m: 2 * m.row + (m.field == "body")), found.issues
+    return found.mentions.assign(cell=lambda m: judged.cell_of(m.row, m.field)), found.issues
 
 
 def grouping_draws(mentions: pd.DataFrame, spans: pd.DataFrame, reviews: int, draws: int) -> pd.DataFrame:

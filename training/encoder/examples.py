@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from vexlib.datasets import products, semeval
-from vexlib.datasets.judged import cells
+from vexlib.datasets.judged import cell_of, cells
 from vexlib.issues import encoder
 from vexlib.issues.pieces import Window, windows
 from vexlib.text.markup import readable
@@ -48,7 +48,7 @@ def training_reviews() -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def complaint_examples(reviews: pd.DataFrame, spans: pd.DataFrame) -> Iterator[Example]:
     """Labels: 0 outside, 1 and 2 the start and rest of an issue, 3 and 4 those of a bare opinion."""
-    by_cell = dict(list(spans.groupby(2 * spans.review + (spans.field == "body"))))
+    by_cell = dict(list(spans.groupby(cell_of(spans.review, spans.field))))
     for window in windows(cells(reviews)):
         example = Example(window.framed(), {"complaint": np.zeros(len(window.ids), int)})
         for span in by_cell.get(window.cell, spans[:0]).itertuples():

@@ -1,5 +1,7 @@
 """Judge what a method found against the labels. Spans match by offsets, so labels suit any extractor."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,9 +13,14 @@ def cells(reviews: pd.DataFrame) -> list[str]:
     return reviews[FIELDS].to_numpy().ravel().tolist()
 
 
+def cell_of(review: Any, field: Any) -> Any:
+    """The position in `cells` of a review's `title` or `body`. Takes single values or columns."""
+    return 2 * review + (field == "body")
+
+
 def _with_spans(found: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:
     """Each row of `found` beside each span of its cell. `found` and `span` hold their positions."""
-    spans = spans.assign(cell=2 * spans.review + (spans.field == "body"), span=np.arange(len(spans)))
+    spans = spans.assign(cell=cell_of(spans.review, spans.field), span=np.arange(len(spans)))
     return found.assign(found=np.arange(len(found))).merge(spans, on="cell", suffixes=("", "_span"))
 
 

@@ -67,6 +67,11 @@ class Tokens:
         """Which sentence of the batch each token is in."""
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
+    def sentence_spans(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Which text each sentence is in, and its start and end there."""
+        first, last = self.bounds[:-1], self.bounds[1:] - 1
+        return self.text[first], self.start[first], self.end[last]
+
     def forms(self) -> list[str]:
         """Each token's form."""
         return [self.words[word] for word in self.word]
