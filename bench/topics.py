@@ -8,7 +8,7 @@ import pandas as pd
 from bench import WORK
 from bench.inputs import real
 from bench.timing import VEXLIB, call, run
-from vexlib.datasets import judged
+from book import judged
 from vexlib.text.markup import readable
 from vexlib.text.tokens import tokenize
 

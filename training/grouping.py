@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.ndimage import uniform_filter
 
+from book import judged
 from vexlib import methods
-from vexlib.datasets import judged, products
+from vexlib.datasets import products
 from vexlib.issues.grouping import Settings, centres_of, discover
 from vexlib.models import FOLDER
 from vexlib.reviews import Batch

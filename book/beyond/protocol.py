@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from book import judged
 from book.common import summarise
 from book.verbs import protocol as paper1
 from book.verbs.protocol import DOMAINS, LABELS, Labelled
 from vexlib import find_issues
-from vexlib.datasets import judged, products
+from vexlib.datasets import products
 from vexlib.issues import encoder
 from vexlib.metrics import average_precision
 from vexlib.targets.lexicon import bundled

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from book import judged
 from book.common import stored
 from vexlib import metrics
-from vexlib.datasets import judged, products
+from vexlib.datasets import products
 from vexlib.text.parsing import Parsed
 from vexlib.verbs.baselines import LibSVM, NaiveBayes
 from vexlib.verbs.expressions import extract

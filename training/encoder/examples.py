@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from book.judged import cell_of, cells
 from vexlib.datasets import products, semeval
-from vexlib.datasets.judged import cell_of, cells
 from vexlib.issues import encoder
 from vexlib.issues.pieces import Window, windows
 from vexlib.text.markup import readable

@@ -8,10 +8,10 @@ import pandas as pd
 import torch
 from scipy import ndimage
 
+from book.judged import cells
 from training.encoder.examples import IGNORED, Example, complaint_examples, written_reviews
 from training.encoder.student import Student, batched, padded_ids
 from vexlib.datasets import products
-from vexlib.datasets.judged import cells
 from vexlib.issues.pieces import WINDOW, Window, windows
 
 EXPORTS = ["hair-dryers.xlsx", "clothing.csv.zip", "smart-speakers.tsv", "social-app.csv", "batteries.csv"]

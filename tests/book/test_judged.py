@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from vexlib.datasets import judged
+from book import judged
 
 
 def spans(*rows):
