@@ -20,17 +20,20 @@ NAMES = {
         "desc|description|snippet",
     ],
     "title": ["headline|heading|header|summary|subject", "title"],
-    "rating": ["(star|overall)?rating(value)?|stars?|overall", "ratings|(overall)?score|rate|grade|nps"],
+    "rating": [
+        "(star|overall)?rating(value)?|stars?|overall",
+        "ratings|(overall|reviewer)?score|rate|grade|nps",
+    ],
     "date": [
         "unixreviewtime|date",
-        "(date|time)?(created?|submit(ted)?|submission|published|posted|written|reviewed)"
+        "(date|time(stamp)?)?(created?|creation|submit(ted)?|submission|published|posted|written|reviewed)"
         "(at|on)?(date)?(and)?(time)?(utc)?",
         "(date)?time(stamp)?|at|dates",
         "(last)?(updated?|modified)(at|on|date)?",
     ],
     "product": [
-        "(product(info)?|item|app|business|hotel|restaurant)(name|title)|product|app|item",
-        "(product(info)?)?(product|item|app|business|clothing|listing)(id|handle|sku)"
+        "((product|place)(info)?|item|app|business|hotel|restaurant)(name|title)|product|app|item|game",
+        "(product(info)?)?(product|item|app|business|hotel|place|clothing|listing)(id|handle|sku)"
         "|(product)?asins?|sku|packagename",
         "parentasin|model|variation|variant",
     ],
@@ -39,7 +42,9 @@ NAMES = {
 _PREFIX = "(attributes|data|im)?(customer|user|verified)?(reviews?)?"
 _ANY_NAME = re.compile(f"{_PREFIX}({'|'.join(chain(*NAMES.values()))})")
 _NOT_THE_REVIEW = re.compile("repl[iy]|response|author|name|url|link|product|count|total|average|avg|helpful")
-_HINTS = {"text": "review|comment|feedback", "rating": "rating|star(?!t)", "date": "date|time"}
+_HINTS = {"text": "review|comment|feedback", "rating": "rating|star(?!t)", "date": "date|time|reviewed.?in"}
+_PRAISE = re.compile("^pros$|(?<!dis)(?<!not)like|positive")
+_BLAME = re.compile("^cons$|dislike|notlike|negative")
 _NUMERIC = re.compile(r"[-+\d★☆⭐][-+\d★☆⭐.,:/ TZ]*")
 
 
@@ -133,9 +138,14 @@ def _by_name(role: str, cells: dict[str, pd.Series], texts: pd.Series | None) ->
     """The columns with the surest name, among those whose content does not deny it."""
     ranks = {}
     for name, column in cells.items():
-        if (sureness := _sureness(name, role)) and not _denies(role, name, column, texts):
-            complete = role == "product" and column.notna().mean() > 0.9
-            ranks[name] = (column.notna().any(), complete, sureness)
+        if not (sureness := _sureness(name, role)) or _denies(role, name, column, texts):
+            continue
+        if role == "title" and _follows_product(column, cells):
+            continue
+        complete = role == "product" and column.notna().mean() > 0.9
+        # "published" may hold "true", or "2 months ago".
+        readable = role == "date" and _readable(role, column.dropna().head(50), hinted=True)
+        ranks[name] = (column.notna().any(), complete or readable, sureness)
     best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
     # A product's name and its code, or a column and its copy, tell the same story.
     same = role == "product" or all(cells[name].equals(cells[best[0]]) for name in best)
@@ -151,6 +161,14 @@ def _denies(role: str, name: str, column: pd.Series, texts: pd.Series | None) ->
         pairs = pd.DataFrame({"value": column, "text": texts}).dropna().drop_duplicates()
         return pairs["value"].nunique() < least_distinct(role, name) * len(pairs)
     return False
+
+
+def _follows_product(titles: pd.Series, cells: dict[str, pd.Series]) -> bool:
+    """Whether all the reviews of each product share one title, which is then the product's name."""
+    products = (column[titles.notna()] for name, column in cells.items() if _sureness(name, "product"))
+    return any(
+        each.count() - each.nunique() > 5 and titles.groupby(each).nunique().max() == 1 for each in products
+    )
 
 
 def least_distinct(role: str, name: str) -> float:
@@ -174,7 +192,10 @@ def _by_content(role: str, cells: dict[str, pd.Series], strange_header: bool) ->
     hinted = [name for name in unknown if re.search(_HINTS[role], name.lower())]
     if role == "text":
         words = {name: _words(column) * (2 if name in hinted else 1) for name, column in unknown.items()}
-        return [name for name, count in words.items() if 2 * count > max(words.values())]
+        wordy = [name for name, count in words.items() if 2 * count > max(words.values())]
+        if any(_PRAISE.search(_plain(name)) for name in wordy):  # praise must not win by its length alone
+            return [name for name in words if name in wordy or (words[name] and _BLAME.search(_plain(name)))]
+        return wordy
     others = [name for name, column in unknown.items() if strange_header and not _counts_rows(column)]
     found = [name for name in hinted or others if _readable(role, unknown[name].head(50), name in hinted)]
     return found if hinted or len(found) == 1 else []
