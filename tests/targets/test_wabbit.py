@@ -36,3 +36,8 @@ def test_a_repeated_term_counts_again_and_fitting_repeats():
     scores = Wabbit().fit(X, y).decision_function(lines("x", "7", "7 x 7"))
     assert np.diff(scores) == pytest.approx(scores[1] - scores[0], abs=1e-4)
     assert np.array_equal(scores, Wabbit().fit(X, y).decision_function(lines("x", "7", "7 x 7")))
+
+
+def test_scores_are_log_odds():
+    model = Wabbit().fit(lines(*["7"] * 2000, *["07"] * 2000), [1, 1, 1, 0] * 500 + [1, 0, 0, 0] * 500)
+    assert model.decision_function(lines("7", "07")) == pytest.approx(np.log([3, 1 / 3]), abs=0.2)

@@ -3,6 +3,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.svm import SVC
 
 from vexlib.verbs.baselines import LibSVM, NaiveBayes
 
@@ -40,3 +41,21 @@ def test_only_bigrams_see_the_order_of_terms(phrases, bigrams):
     both = phrases("a-NN b-VB", "b-VB a-NN")
     scores = NaiveBayes(bigrams=bigrams).fit(both, [True, False]).decision_function(both)
     assert (scores[0] > scores[1]) == bigrams
+
+
+@needs_libsvm
+@pytest.mark.parametrize("options", [{"kernel": "rbf", "C": 3, "gamma": 0.3}, {"kernel": "linear", "C": 0.1}])
+def test_libsvm_reads_its_options_as_scikit_learn_does(options, training):
+    X, y = training
+    model = LibSVM(probability=False, **options).fit(X, y)
+    bags = model.vectorizer_.transform(X).toarray()
+    expected = SVC(**options).fit(bags, y).decision_function(bags)
+    assert model.decision_function(X) == pytest.approx(expected, abs=0.01)
+
+
+@needs_libsvm
+def test_libsvm_ranks_alike_with_and_without_probabilities(training):
+    X, y = training
+    scores = LibSVM(probability=False).fit(X, y).decision_function(X)
+    chances = LibSVM().fit(X, y).predict_proba(X)[:, 1]
+    assert (np.diff(chances[np.argsort(scores)]) >= 0).all()

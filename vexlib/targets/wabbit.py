@@ -68,7 +68,7 @@ class Wabbit(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """The log odds of True."""
+        """The log odds of True, which Vowpal Wabbit clips at ±50."""
         with TemporaryDirectory() as name:
             model, scores = Path(name, "model"), Path(name, "scores")
             model.write_bytes(self.model_)

@@ -68,6 +68,7 @@ class LibSVM(_BagOfTerms):
     """LIBSVM with its probability estimates. Needs `libsvm-official`, which is not in the core install.
 
     The estimates cost five more fits and leave the ranking as it is, so `probability=False` skips them.
+    (They reverse it for a model that does worse than chance across those fits.)
     """
 
     def __init__(
