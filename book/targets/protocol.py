@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from book.common import printed
 from vexlib import metrics
 from vexlib.datasets import opinions, semeval
 from vexlib.targets import counting, patterns
@@ -16,8 +17,12 @@ from vexlib.targets.wabbit import Wabbit, examples
 from vexlib.text.tokens import Tokens, tokenize
 
 READINGS: tuple[patterns.Reading, ...] = ("context", "pair")
-RULES = 35
 FOLDS = 5
+
+_paper = printed("targets")
+RULES = _paper["rules"]
+PRINTED = tuple(map(patterns.Rule.parse, _paper["table_1"]))
+PAPER_SHIFTERS, PAPER_CONDITIONALS = frozenset(_paper["shifters"]), frozenset(_paper["conditionals"])
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ def films(split: str) -> Films:
     """Split `A` or `B`."""
     reviews = opinions.imdb().query("split == @split")
     written = tokenize(reviews.text.tolist())
-    review = written.text[written.bounds[:-1]]
+    review, _, _ = written.sentence_spans()
     return Films(written, normalise(written), review, counting.is_positive(reviews.stars, 10)[review])
 
 

@@ -1,6 +1,12 @@
 # The values printed in Peleja and Magalhães, "Learning Text Patterns to Detect Opinion Targets", KDIR 2015.
-# We did not digitise the bars of Figures 1 and 2. Table 1's rules are `vexlib.targets.patterns.PRINTED`.
+# We did not digitise the bars of Figures 1 and 2.
 rules: 35
+table_1: [
+  "n v#A", "n n#A", "n in#B", "n n#B", "n #A", "v in#B", "a n#A", "n in#A", "n v#B", "a n#B",
+  "v v#A", "v n#A", "n a#A", "in dt#B", "v dt#B", "prp v#B", "v n#B", "v #A", "v a#A", "n r#A",
+]
+shifters: [not, however, rather, never, nothing, scarcely]
+conditionals: [if, though, without, despite]
 examples:
   A fantastic camera on Pinterest: [fantastic, camera]
   We have here a very beautiful tripod: [beautiful, tripod]
@@ -38,6 +44,10 @@ table_6:
 figure_1: {correct: 1879, of: 2052, exact: {3: 76, 6: 161}}
 table_7: {the paper's method: 0.71, EliXa: 0.69, NLANGP: 0.71, IHS-RD: 0.68}
 figure_2: {sentences: 2029121, targets: 1740006}
+
+# Second values for two of the counts above.
+targets_in_conclusions: 2053
+split_a_in_section_4_2: 3890400
 
 # Not in the paper: the exact-match F1 of Table 7's rivals in SemEval-2015 task 12.
 semeval_f1: {EliXa: 0.7005, NLANGP: 0.6711, IHS-RD: 0.6312}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from vexlib.errors import InputError
-from vexlib.targets.patterns import FAMILIES, OTHER, POSSIBLE, PRINTED, Rule, covered, match, rank_rules
+from vexlib.targets.patterns import FAMILIES, OTHER, POSSIBLE, Rule, covered, match, rank_rules
 from vexlib.text.tokens import Tokens, tokenize
 
 SENTENCE = "we/prp love/v the/dt battery/n life/n of/in it/prp ."
@@ -25,8 +25,7 @@ def found(rule, reading, *sentences):
 
 def test_notation_round_trip():
     assert [Rule.parse(str(rule)) for rule in POSSIBLE] == list(POSSIBLE)
-    assert len(set(PRINTED)) == 20
-    assert [str(PRINTED[i]) for i in (0, 4, 19)] == ["n v#A", "n #A", "n r#A"]
+    assert [str(Rule.parse(text)) for text in ("n v#A", "n #A")] == ["n v#A", "n #A"]
 
 
 def test_fuzzed_text_is_a_rule_or_gets_one_line():

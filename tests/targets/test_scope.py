@@ -3,7 +3,7 @@ import pytest
 
 from vexlib.targets.normalising import normalise
 from vexlib.targets.patterns import FAMILIES, OTHER
-from vexlib.targets.scope import PAPER_CONDITIONALS, PAPER_SHIFTERS, clauses, valence
+from vexlib.targets.scope import clauses, valence
 from vexlib.text.tokens import Tokens, tokenize
 
 
@@ -26,9 +26,9 @@ def test_scope_never_crosses_cells():
     assert valence(tokenize(["not", "good", "if", "bad"])).tolist() == [1, 1, 1, 1]
 
 
-def test_the_papers_lists():
+def test_other_lists():
     tokens = tokenize(["rather good", "without faults", "no good"])
-    assert valence(tokens, PAPER_SHIFTERS, PAPER_CONDITIONALS)[1::2].tolist() == [-1, 0, 1]
+    assert valence(tokens, frozenset(["rather"]), frozenset(["without"]))[1::2].tolist() == [-1, 0, 1]
     assert valence(tokens)[1::2].tolist() == [1, -1, -1]
 
 

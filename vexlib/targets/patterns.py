@@ -62,9 +62,6 @@ class Rule(NamedTuple):
 POSSIBLE = tuple(
     Rule(first, second, side) for first in FAMILIES for second in (*FAMILIES, "") for side in "AB"
 )
-_TABLE_1 = """n v#A, n n#A, n in#B, n n#B, n #A,      v in#B, a n#A, n in#A, n v#B, a n#B,
-              v v#A, v n#A, n a#A, in dt#B, v dt#B,   prp v#B, v n#B, v #A, v a#A, n r#A"""
-PRINTED = tuple(map(Rule.parse, _TABLE_1.split(",")))
 
 
 def match(

@@ -6,8 +6,6 @@ from vexlib.targets.normalising import among
 from vexlib.targets.patterns import FAMILIES
 from vexlib.text.tokens import Tokens
 
-PAPER_SHIFTERS = frozenset(["not", "however", "rather", "never", "nothing", "scarcely"])
-PAPER_CONDITIONALS = frozenset(["if", "though", "without", "despite"])
 # The paper's lists would read "rather good" as negative and miss "no good", so the default ones differ.
 SHIFTERS = frozenset(["not", "never", "nothing", "scarcely", "no", "hardly", "barely", "without"])
 CONDITIONALS = frozenset(["if", "unless", "despite"])
