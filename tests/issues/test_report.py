@@ -110,10 +110,23 @@ def test_the_dark_page_prints_light(page):
     assert page.evaluate(colour) == "rgb(255, 255, 255)" and page.locator("#search").is_hidden()
 
 
-def test_the_notebook_table_brings_no_script_or_style_sheet(issues):
+def test_the_notebook_view_brings_no_script_or_style_sheet(issues):
     html = issues._repr_html_()
     assert not re.search("<(script|style|link|img)", html)
     assert "&lt;script&gt;" in html and "the lid leaks</mark>" in html and "3 of 60 shown" in html
+
+
+def test_the_notebook_view_fits_a_phone_and_names_the_columns(browser, issues):
+    page = browser.new_page(viewport={"width": 320, "height": 600})
+    page.set_content(issues._repr_html_())
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+    edges = page.evaluate(
+        "[...document.querySelectorAll('body *')].map(e => e.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= 320
+    assert page.get_by_text("60 reviews (95%)").is_visible()
+    assert page.get_by_text("Columns: text = 'text'").is_visible()
+    page.close()
 
 
 def test_a_large_report_stays_small(tmp_path):
@@ -129,4 +142,4 @@ def test_a_large_report_stays_small(tmp_path):
     found.save(tmp_path / "report.html")
     html = (tmp_path / "report.html").read_bytes()
     assert len(html) < 5_000_000
-    assert html.count(b"20 of 1,000 reviews quoted") == 100 and b"of 1,200" in html
+    assert html.count(b"20 of 1,000 reviews quoted") == 100 and b"Of 1,200 products" in html

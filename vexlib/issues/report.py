@@ -1,4 +1,4 @@
-"""The issues as one self-contained page, and as a table for a notebook."""
+"""The issues as one self-contained page, and as a list for a notebook."""
 
 import base64
 import hashlib
@@ -59,8 +59,9 @@ def page(
 
 
 def fragment(reviews: Reviews, issues: pd.DataFrame, groups: list[pd.DataFrame], summary: list[str]) -> str:
-    """A table of the issues that have `groups`, with no script or style sheet to touch the page around it."""
+    """A list of the issues that have `groups`, with no script or style sheet to touch the page around it."""
     quotes = _quotes(reviews, [_typical(group, 3) for group in groups])
+    summary = [*reviews.summary, *summary]  # in Python, nothing else shows which columns were taken
     return _render("notebook.html", issues.head(len(groups)), quotes, summary=summary, listed=len(issues))
 
 
