@@ -9,7 +9,7 @@ from vexlib.cli import SAMPLE
 from vexlib.issues.pieces import WINDOW, windows
 from vexlib.text.parsing import parse
 from vexlib.text.tokens import LONGEST_SENTENCE, LONGEST_WORD, tokenize
-from vexlib.verbs.markov import bundled
+from vexlib.verbs.network import bundled
 from vexlib.verbs.terms import Phrases
 
 both_methods = pytest.mark.parametrize("method", ["encoder", "markov"])

@@ -13,10 +13,11 @@ from scipy.ndimage import uniform_filter
 from book import judged
 from vexlib import methods
 from vexlib.datasets import products
-from vexlib.issues.grouping import Settings, centres_of, discover
+from vexlib.issues.grouping import Settings, centres_of
+from vexlib.issues.ranking import compact, grouped
 from vexlib.models import FOLDER
 from vexlib.reviews import Batch
-from vexlib.verbs.markov import MarkovNetwork, bundled
+from vexlib.verbs.network import Network, bundled
 
 # Centring, link, twin, core.
 GRIDS = {
@@ -33,7 +34,7 @@ class Trial(NamedTuple):
     vectors: np.ndarray
 
 
-def trials(network: MarkovNetwork | None) -> Iterator[Trial]:
+def trials(network: Network | None) -> Iterator[Trial]:
     rng = np.random.default_rng(0)
     for _, group in products.labelled_reviews("dev").groupby("set"):
         reviews = group.reset_index(drop=True)
@@ -47,12 +48,13 @@ def trials(network: MarkovNetwork | None) -> Iterator[Trial]:
 
 
 def scores(trial: Trial, settings: Settings) -> dict[str, float]:
-    group = pd.Series(discover(trial.vectors, settings).nearest(trial.vectors)[0], trial.mentions.index)
-    alone = trial.mentions.position.groupby(group).transform("nunique") < 2
-    return judged.grouping_scores(trial.mentions.assign(issue=group.mask(alone | (group < 0))), trial.spans)
+    found, _ = grouped(
+        trial.mentions, compact(trial.vectors), np.ones(len(trial.vectors), bool), settings, []
+    )
+    return judged.grouping_scores(found, trial.spans)
 
 
-def topic_f1(trial: Trial, settings: Settings, network: MarkovNetwork | None) -> float:
+def topic_f1(trial: Trial, settings: Settings, network: Network | None) -> float:
     """A team names its six commonest issues, and gives three examples of each."""
     faults = trial.spans[~trial.spans["type"].isin(["opinion", "other-issue"])]
     names, topics = faults["type"].value_counts().index[:6], []

@@ -19,17 +19,26 @@ if TYPE_CHECKING:
     from vexlib.issues.topics import Topics
     from vexlib.targets.lexicon import Lexicon
     from vexlib.verbs.markov import MarkovNetwork
+    from vexlib.verbs.network import Network
 
 # Characters in a batch: under a second of work, so that progress is smooth and Ctrl-C is prompt.
 SLOW_BATCH, FAST_BATCH = 20_000, 1_000_000
 ENOUGH_EXPRESSIONS, FEWEST_EXPRESSIONS = 200, 10  # in each class: to train on titles alone, and at all
+#: The columns beside the text that each command uses. Doubt about another is no error.
+NEEDS = {
+    "issues": ["rating", "date", "product"],
+    "expressions": [],
+    "targets": [],
+    "lexicon": ["rating"],
+    "train": ["rating"],
+}
 
 
 def find_issues(
     source: Source,
     *,
     method: str | None = None,
-    model: "str | Path | MarkovNetwork | None" = None,
+    model: "str | Path | Network | None" = None,
     topics: "Topics | None" = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -57,13 +66,14 @@ def find_issues(
     network = _network(method, model)
     examples = {} if topics is None else read_topics(topics)
     wanted = {name: methods.phrase_vectors(phrases, network) for name, phrases in examples.items()}
-    reviews = read_reviews(source, **columns)
+    reviews = read_reviews(source, needs=NEEDS["issues"], **columns)
     work = partial(methods.mentions, model=network)
-    parts = Workers(workers, scheduler).map(work, reviews, FAST_BATCH if network else SLOW_BATCH)
+    pool = Workers(workers, scheduler)
+    parts = pool.map(work, reviews, FAST_BATCH if network else SLOW_BATCH)
     counted = reviews.table.counted.to_numpy()
     settings = Settings.of("markov" if network else "encoder")
     complains = partial(methods.phrase_negativity, model=network)
-    return Issues(reviews, *ranked(parts, counted, settings, wanted, complains))
+    return Issues(reviews, *ranked(parts, counted, settings, wanted, complains, pool.here))
 
 
 def find_expressions(source: Source, **options: Any) -> pd.DataFrame:
@@ -81,14 +91,14 @@ def stream_expressions(
     source: Source,
     *,
     method: str | None = None,
-    model: "str | Path | MarkovNetwork | None" = None,
+    model: "str | Path | Network | None" = None,
     workers: int | None = None,
     scheduler: str | None = None,
     **columns: Any,
 ) -> Iterator[pd.DataFrame]:
     """`find_expressions` a batch at a time, for a result too large to hold."""
     network = _network(method, model)
-    reviews = read_reviews(source, needs=(), **columns)
+    reviews = read_reviews(source, needs=NEEDS["expressions"], **columns)
     work = partial(methods.expressions, model=network)
     parts = Workers(workers, scheduler).map(work, reviews, FAST_BATCH if network else SLOW_BATCH)
     return (located(reviews, part) for part in parts)
@@ -123,7 +133,7 @@ def stream_targets(
         lexicon = Lexicon.load(lexicon)
     elif isinstance(lexicon, pd.DataFrame):
         lexicon = Lexicon(lexicon)
-    reviews = read_reviews(source, needs=(), **columns)
+    reviews = read_reviews(source, needs=NEEDS["targets"], **columns)
     work = partial(methods.targets, method=method, lexicon=lexicon)
     parts = Workers(workers, scheduler).map(work, reviews, SLOW_BATCH if method == "encoder" else FAST_BATCH)
     return (located(reviews, part) for part in parts)
@@ -147,7 +157,7 @@ def learn_lexicon(
     from vexlib.targets import counting
 
     method = _chosen(method, "chi2", "pmi")
-    reviews = read_reviews(source, needs=["rating"], **columns)
+    reviews = read_reviews(source, needs=NEEDS["lexicon"], **columns)
     used, positive = _sides(reviews)
     work = partial(methods.term_counts, method=method)
     counts = counting.add_up(Workers(workers, scheduler).map(work, reviews, FAST_BATCH, used, positive))
@@ -165,7 +175,7 @@ def train_model(
     from vexlib.verbs.markov import MarkovNetwork
     from vexlib.verbs.terms import Phrases
 
-    reviews = read_reviews(source, needs=["rating"], **columns)
+    reviews = read_reviews(source, needs=NEEDS["train"], **columns)
     rated, rating = _sides(reviews)[0], reviews.table.rating.to_numpy()
     lowest, highest = max(rating[rated].min(), 1), rating[rated].max()  # a stray half star is one star
     used = rated & ((rating <= lowest) | (rating == highest))
@@ -192,15 +202,15 @@ def _chosen(method: str | None, *known: str) -> str:
     return method or known[0]
 
 
-def _network(method: str | None, model: "str | Path | MarkovNetwork | None") -> "MarkovNetwork | None":
+def _network(method: str | None, model: "str | Path | Network | None") -> "Network | None":
     """The Markov network to use, or None for the encoder."""
     if _chosen(method, "encoder", "markov") == "encoder" and model is None:
         return None
     if method == "encoder":
         raise InputError("a model is a Markov network; leave out either the model or the method `encoder`")
-    from vexlib.verbs.markov import MarkovNetwork, bundled
+    from vexlib.verbs.network import Network, bundled
 
-    return MarkovNetwork.load(model) if isinstance(model, str | Path) else model or bundled()
+    return Network.load(model) if isinstance(model, str | Path) else model or bundled()
 
 
 def _sides(reviews: Reviews) -> tuple[np.ndarray, np.ndarray]:

@@ -2,11 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from rich.console import Console
@@ -46,6 +46,11 @@ class Workers:
                 size, future = pending.popleft()
                 yield future.result()
                 progress.advance(bar, size)
+
+    def here(self, work: Callable[..., Result], items: Iterable[Any]) -> list[Result]:
+        """`work(item)` for each item, on this machine's threads even if batches go to a cluster."""
+        with _threads(self.threads) as (executor, _):
+            return list(executor.map(work, items))
 
     def _executor(self) -> AbstractContextManager[tuple[Executor, int]]:
         return _cluster(self.scheduler) if self.scheduler else _threads(self.threads)

@@ -1,5 +1,6 @@
 """The `vexlib` command: its options, and how it ends. The work is in `commands`, which is slow to import."""
 
+import gc
 import logging
 import os
 import signal
@@ -108,6 +109,7 @@ def main() -> NoReturn:
     # Batches are the unit of parallel work; pools of threads within them would only compete.
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"):
         os.environ.setdefault(pool, "1")
+    gc.set_threshold(100_000)  # imports and batches make many objects, and next to no cycles
     logging.disable()  # Dask logs tracebacks for failures that end here in one line
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)

@@ -14,12 +14,12 @@ from rich.text import Text
 from vexlib import api
 from vexlib.errors import InputError
 from vexlib.files import check_writable
-from vexlib.output import FORMATS, STANDARD_OUTPUT, check_format, printable, write_table
+from vexlib.output import FORMATS, ISSUE_FORMATS, STANDARD_OUTPUT, check_format, printable, write_table
 from vexlib.reviews import Reviews, read_reviews
+from vexlib.targets import POLARITIES
 
 SHOWN = 20  # rows on the terminal
 _COLUMNS = ("text", "title", "rating", "date", "product", "dayfirst")
-_NEEDS = {"issues": ("rating", "date", "product"), "lexicon": ("rating",), "train": ("rating",)}
 
 
 def execute(command: str, files: list[Path], output: Path | None, **options: Any) -> None:
@@ -27,14 +27,14 @@ def execute(command: str, files: list[Path], output: Path | None, **options: Any
     if output == STANDARD_OUTPUT and command == "train":
         raise InputError("a model needs a file name")
     if output and command != "train":
-        check_format(output, (".html", ".json", *FORMATS) if command == "issues" else FORMATS)
+        check_format(output, ISSUE_FORMATS if command == "issues" else FORMATS)
     extras = [value for value in options.values() if isinstance(value, Path)]  # a model, lexicon or topics
     if missing := [path for path in extras if not path.expanduser().exists()]:
         raise InputError(f"cannot read {missing[0]}: No such file or directory")
     if output and output != STANDARD_OUTPUT:
         check_writable(output, [*files, *extras])
     columns = {name: options.pop(name) for name in _COLUMNS}
-    reviews = read_reviews(files, needs=_NEEDS.get(command, ()), **columns)
+    reviews = read_reviews(files, needs=api.NEEDS[command], **columns)
     summary = _COMMANDS[command](reviews, output, options)
     wrote = [f"Wrote {output}"] if output and output != STANDARD_OUTPUT else []
     for line in (*reviews.summary, *summary, *wrote):
@@ -69,7 +69,7 @@ def _targets(reviews: Reviews, output: Path | None, options: dict[str, Any]) -> 
     if output:
         write_table(found, output)
         return [f"Triples: {found.rows:,}"]
-    counts = pd.DataFrame(columns=["negative", "neutral", "positive"], dtype=int)
+    counts = pd.DataFrame(columns=POLARITIES, dtype=int)
     for part in found:
         tally = part.groupby([part.target.str.lower(), "polarity"]).size().unstack(fill_value=0)
         counts = counts.add(tally, fill_value=0)

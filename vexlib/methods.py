@@ -14,14 +14,14 @@ from vexlib.text.markup import readable
 if TYPE_CHECKING:
     from vexlib.targets.counting import Counts
     from vexlib.targets.lexicon import Lexicon
-    from vexlib.verbs.markov import MarkovNetwork
+    from vexlib.verbs.network import Network
     from vexlib.verbs.terms import Phrases
 
 FIELDS = pd.CategoricalDtype(["title", "body"])
 LEAST_EVIDENCE = 0.6  # log odds above the network's prior at which an expression is a mention; chosen on dev
 
 
-def expressions(batch: Batch, model: "MarkovNetwork | None") -> pd.DataFrame:
+def expressions(batch: Batch, model: "Network | None") -> pd.DataFrame:
     """Algorithm 1's expressions, scored by a Markov network or, without one, by the encoder."""
     from vexlib.verbs.expressions import extract
 
@@ -37,7 +37,7 @@ def expressions(batch: Batch, model: "MarkovNetwork | None") -> pd.DataFrame:
     return _placed(batch, spans.assign(text=_quotes(cells, spans), probability=probability))
 
 
-def mentions(batch: Batch, model: "MarkovNetwork | None") -> tuple[pd.DataFrame, np.ndarray]:
+def mentions(batch: Batch, model: "Network | None") -> tuple[pd.DataFrame, np.ndarray]:
     """Mentions of issues and their vectors, by a Markov network or, without one, by the encoder."""
     cells = _cells(batch)
     if model:
@@ -58,7 +58,7 @@ def mentions(batch: Batch, model: "MarkovNetwork | None") -> tuple[pd.DataFrame,
     return _placed(batch, spans), vectors
 
 
-def phrase_vectors(phrases: list[str], model: "MarkovNetwork | None") -> np.ndarray:
+def phrase_vectors(phrases: list[str], model: "Network | None") -> np.ndarray:
     """Vectors of whole phrases, to compare with those of `mentions`."""
     if model:
         from vexlib.issues.bag import vectors_of
@@ -70,7 +70,7 @@ def phrase_vectors(phrases: list[str], model: "MarkovNetwork | None") -> np.ndar
     return encoder.vectors_of(phrases)
 
 
-def phrase_negativity(phrases: list[str], model: "MarkovNetwork | None") -> np.ndarray:
+def phrase_negativity(phrases: list[str], model: "Network | None") -> np.ndarray:
     """The probability that each whole phrase names a fault."""
     if model:
         return model.predict_proba(phrases)[:, 1]

@@ -14,6 +14,7 @@ from vexlib.files import written_whole
 from vexlib.reviews import Reviews
 
 FORMATS = (".csv", ".jsonl", ".parquet")
+ISSUE_FORMATS = (".html", ".json", *FORMATS)
 FORMULA = r"'*[=+\-@\t\r]"  # how a cell that a spreadsheet would run starts, guarded already or not
 STANDARD_OUTPUT = Path("-")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")

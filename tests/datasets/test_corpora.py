@@ -35,7 +35,7 @@ def test_written_spans_index_the_text_without_its_marks(tmp_path, monkeypatch):
 
 def test_the_restaurant_splits_share_no_review(cached_corpora):
     train, dev, test = semeval.restaurants_2015()
-    assert len(test) == 685
+    assert (len(test), test.targets.map(len).sum()) == (685, 542)
     assert not set(train.review) & set(dev.review)
     assert not {*train.text, *dev.text} & set(test.text)
 

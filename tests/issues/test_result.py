@@ -8,7 +8,8 @@ from rich.console import Console
 
 from vexlib.errors import InputError
 from vexlib.issues import result
-from vexlib.issues.result import FORMATS, Issues
+from vexlib.issues.result import Issues
+from vexlib.output import ISSUE_FORMATS
 from vexlib.reviews import read_reviews
 
 COLUMNS = ["position", "field", "start", "end", "text", "probability", "issue", "typicality"]
@@ -143,7 +144,7 @@ def test_tables_name_each_mentions_issue(tmp_path, monkeypatch, name, read):
 @pytest.mark.parametrize("texts", [[], ["Fine"], ["junk"]])
 def test_no_issues_is_a_result_in_every_form(tmp_path, texts):
     found = issues_of(texts, names=[])
-    for extension in FORMATS:
+    for extension in ISSUE_FORMATS:
         found.save(tmp_path / f"out{extension}")
     for shown in (repr(found), found.summary[-1], found._repr_html_(), (tmp_path / "out.html").read_text()):
         assert "No issues found" in shown

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from vexlib.errors import InputError
-from vexlib.reviews import files, read_reviews
+from vexlib.reviews import limits, read_reviews, workbooks
 
 BODIES = ['The café lid leaks, though it says "sealed"', "It doesn’t stop;\r\nloud too ", "NA", "null", "5"]
 FRAME = pd.DataFrame({"stars": [1, 2, 3, 4, 5], "text": BODIES})
@@ -195,7 +195,7 @@ def test_missing_file_and_folder(tmp_path):
 def test_cell_limit(layout, piece, write):
     piece = piece if layout.startswith("stars") else piece.replace("\n", " ")
     with pytest.raises(InputError, match="over 10,000,000 characters"):
-        read_reviews(write(layout.format(piece * (files.MAX_CELL // 100 + 5))))
+        read_reviews(write(layout.format(piece * (limits.MAX_CELL // 100 + 5))))
 
 
 @pytest.mark.parametrize("name", ["a.csv.gz", "a.csv.zip", "a.xlsx"])
@@ -203,15 +203,15 @@ def test_unpacked_limit(name, tmp_path, monkeypatch):
     frame = pd.DataFrame({"text": ["It leaks. " * 100] * 500})
     (frame.to_excel if name.endswith("xlsx") else frame.to_csv)(tmp_path / name, index=False)
     assert len(read_reviews(tmp_path / name)) == 500
-    monkeypatch.setattr(files, "FREE_UNPACKED", 10_000)
-    monkeypatch.setattr(files, "MAX_WHOLE", 10_000)
+    monkeypatch.setattr(limits, "FREE_UNPACKED", 10_000)
+    monkeypatch.setattr(workbooks, "MAX_WHOLE", 10_000)
     with pytest.raises(InputError, match="unpacks to over"):
         read_reviews(tmp_path / name)
 
 
 def test_a_repeated_cell_counts_towards_the_size_of_parquet(tmp_path, monkeypatch):
     pd.DataFrame({"text": ["It leaks. " * 100] * 2000}).to_parquet(tmp_path / "a.parquet")
-    monkeypatch.setattr(files, "FREE_UNPACKED", 100_000)
+    monkeypatch.setattr(limits, "FREE_UNPACKED", 100_000)
     with pytest.raises(InputError, match="unpacks to over"):
         read_reviews(tmp_path / "a.parquet")
 
@@ -226,3 +226,48 @@ def test_a_far_cell_is_refused_and_a_far_style_is_not(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="spans over"):
         read_reviews(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "note"),
+    [
+        ("", "Total,7\n", "Rows below the table skipped: 1"),
+        ("", "GRAND TOTAL:,\n", "Rows below the table skipped: 1"),
+        ("", "```\n", "Rows below the table skipped: 1"),
+        (",(1-5)\n", "", "Rows of units skipped: 1"),
+        ("---,---\n", "", "Rows of units skipped: 1"),
+    ],
+)
+def test_rows_about_the_table_are_not_reviews(above, below, note, write, bodies):
+    reviews = read_reviews(write(f"text,stars\n{above}Leaks,2\nLoud,5\n{below}"))
+    assert (bodies(reviews), reviews.scale, reviews.summary[2:]) == (["Leaks", "Loud"], 5, [note])
+
+
+def test_reviews_that_resemble_such_rows_are_kept(write, bodies):
+    cells = ["[deleted]", "Total", "Total rubbish"]
+    assert bodies(read_reviews(write("text,stars\n" + "".join(f"{cell},1\n" for cell in cells)))) == cells
+    assert bodies(read_reviews(write("text\n[deleted]\nTotal\n"))) == cells[:2]
+
+
+@pytest.mark.parametrize("content", ['{"text": "Leaks"}', '[\n{"text": "Leaks"}\n]'])
+def test_json_with_a_comment_and_a_code_fence(content, write, bodies):
+    assert bodies(read_reviews(write(f"```json\n// exported today\n{content}\n```\n", "a.json"))) == ["Leaks"]
+
+
+@pytest.mark.parametrize("short_of", [1, 2])
+def test_the_only_accent_is_cut_by_the_end_of_a_block(short_of, write, bodies):
+    path = write(("text\n" + "The lid leaks\n" * 6000)[: (1 << 16) - short_of] + "’t\n")
+    assert bodies(read_reviews(path))[-1].endswith("’t")
+
+
+def test_parquet_with_nested_and_typed_columns(tmp_path, bodies):
+    when = pd.Timestamp("2024-02-03 23:30", tz="America/New_York")
+    row = {"review": {"content": {"text": "Leaks"}}, "date": when, "id": 1234567890123.0, "stars": 2}
+    pd.DataFrame([row]).to_parquet(tmp_path / "a.parquet")
+    reviews = read_reviews(tmp_path / "a.parquet", text="review.content.text")
+    assert bodies(reviews) == ["Leaks"]
+    assert reviews.table.loc[0, ["id", "date", "rating"]].tolist() == [
+        "1234567890123",
+        pd.Timestamp("2024-02-03"),
+        2,
+    ]

@@ -44,6 +44,7 @@ def test_spellings_of_a_date():
             "3-Feb-24",
             "Feb 3rd, 2024 at 9:05 PM",
             "Sat, 03 Feb 2024 10:00 GMT",
+            "Sat Feb 03 2024 10:00:00 GMT+0100 (Central European Standard Time)",
         ),
         *("Reviewed in India on 3 February 2024", "Sat Feb 03 10:00:00 +0000 2024", "03/02/2024 9:47"),
         *(45325, 45325.75, 1706961600, 1706961600123, pd.Timestamp("2024-02-03 23:00", tz="Asia/Tokyo")),

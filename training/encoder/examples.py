@@ -8,12 +8,11 @@ import pandas as pd
 
 from book.judged import cell_of, cells
 from vexlib.datasets import products, semeval
-from vexlib.issues import encoder
 from vexlib.issues.pieces import Window, windows
+from vexlib.targets import POLARITIES
 from vexlib.text.markup import readable
 
 IGNORED = -100
-POLARITIES = encoder.POLARITIES.tolist()
 
 
 @dataclass

@@ -10,14 +10,13 @@ import pandas as pd
 
 from vexlib.issues.pieces import Window, windows
 from vexlib.models import FOLDER, LoadedOnce
+from vexlib.targets import POLARITIES
 
 MODEL = FOLDER / "encoder.onnx"
-POLARITIES = np.array(["negative", "neutral", "positive"])
 LEAST_PROBABILITY = 0.5  # that a span is an issue, and not a bare opinion or nothing
 _NONE = np.zeros(0, np.int64)
-_EMPTY = Window(
-    0, _NONE, _NONE, _NONE, _NONE > 0
-)  # read when there is no text, so that results keep their shape
+# Read when there is no text, so that results keep their shape.
+_EMPTY = Window(0, _NONE, _NONE, _NONE, _NONE > 0)
 
 
 class Words(NamedTuple):
@@ -77,7 +76,7 @@ def targets(sentences: Sequence[str]) -> pd.DataFrame:
     for words in read(sentences):
         first, last = _spans(words, words.target)
         chances = _means(words.polarity, first, last)
-        polarity, score = POLARITIES[chances.argmax(1)], chances[:, 2] - chances[:, 0]
+        polarity, score = np.take(POLARITIES, chances.argmax(1)), chances[:, 2] - chances[:, 0]
         found.append(_offsets(words, first, last).assign(polarity=polarity, score=score))
     return pd.concat(found, ignore_index=True)
 
@@ -95,8 +94,7 @@ def session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # batches already run side by side
     options.log_severity_level = 3
-    slower = ["SkipLayerNormFusion"]  # the fused operator is not vectorised
-    return onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+    return onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"])
 
 
 def _words(some: list[Window]) -> Words:

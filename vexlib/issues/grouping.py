@@ -1,6 +1,7 @@
 """Join the mentions of one fault: link them, merge groups that restate each other, and keep each one's core."""
 
 import json
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,9 @@ SAMPLE = 4000  # mentions that form the groups; the rest only join them, so memo
 # More mentions can bear finer distinctions, so each doubling past the development sets' size raises the bar
 # for joining. No labelled set is that large: the step comes from reading the issues of large training files.
 TUNED_SIZE, FINER = 600, 0.04
-_AT_ONCE = 20_000
+_AT_ONCE = 1000  # vectors whose similarities to every centre stay in the processor's cache
+
+Spread = Callable[..., Iterable[None]]  # `map`, or one that runs on several threads
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,17 @@ class Centres:
     directions: np.ndarray
     least: float
 
-    def nearest(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, vectors: np.ndarray, spread: Spread = map) -> tuple[np.ndarray, np.ndarray]:
         """Each vector's group, or −1, and its similarity to the nearest centre."""
         group, similarity = np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
-        for first in range(0, len(vectors) if len(self.directions) else 0, _AT_ONCE):
+
+        def fill(first: int) -> None:
             part = slice(first, first + _AT_ONCE)
             # Rounded, since a product of matrices differs in its last digits with a row's place.
             alike = (unit(unit(vectors[part]) - self.origin) @ self.directions.T).round(6)
             group[part], similarity[part] = alike.argmax(1), alike.max(1)
+
+        list(spread(fill, range(0, len(vectors) if len(self.directions) else 0, _AT_ONCE)))
         return np.where(similarity >= self.least, group, -1), similarity
 
 
@@ -75,7 +81,7 @@ def centres_of(topics: list[np.ndarray], settings: Settings) -> Centres:
 def _average_link(points: np.ndarray, least: float) -> np.ndarray:
     if len(points) < 2:
         return np.zeros(len(points), int)
-    distances = squareform(1 - points @ points.T, checks=False).clip(0)
+    distances = (1 - squareform(points @ points.T, checks=False)).clip(0)
     return fcluster(linkage(distances, "average"), 1 - least, "distance") - 1
 
 

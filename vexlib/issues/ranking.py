@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from vexlib.issues.grouping import SAMPLE, Settings, centres_of, discover
+from vexlib.issues.grouping import SAMPLE, Settings, Spread, centres_of, discover
 from vexlib.issues.naming import names
 
 MOST_ISSUES = 100
@@ -19,32 +19,47 @@ def ranked(
     settings: Settings,
     topics: dict[str, np.ndarray],
     complains: Callable[[list[str]], np.ndarray],
+    spread: Spread = map,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The mentions with their `issue` (a rank from 1) and `typicality`, and the issues' names.
 
     `counted` says which reviews count. `topics` has the vectors of a user's example phrases, if any.
     `complains` is for `naming.names`.
     """
-    frames, blocks = zip(*((frame, _compact(block)) for frame, block in parts), strict=True)
+    frames, blocks = zip(*((frame, compact(block)) for frame, block in parts), strict=True)
     found, vectors = pd.concat(frames, ignore_index=True), np.concatenate(blocks)
     del frames, blocks
+    found["text"] = found.text.array.take(found.index)  # in one piece, or each later look-up joins them anew
     counts = counted[found.position.to_numpy()]
+    found, groups = grouped(found, vectors, counts, settings, list(topics.values()), spread)
     if topics:
-        group, typicality = centres_of(list(topics.values()), settings).nearest(vectors)
+        return found, [list(topics)[group] for group in groups]
+    return found, names(found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]], complains)
+
+
+def grouped(
+    found: pd.DataFrame,
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    settings: Settings,
+    topics: list[np.ndarray],
+    spread: Spread = map,
+) -> tuple[pd.DataFrame, pd.Index]:
+    """The mentions with their `issue` and `typicality`, and each issue's group. `vectors` are `compact`."""
+    if topics:
+        group, typicality = centres_of(topics, settings).nearest(vectors, spread)
         sizes = _reviews(found, group, counts).reindex(range(len(topics)), fill_value=0)
     else:
-        group, typicality = discover(_sample(vectors, counts), settings).nearest(vectors)
+        group, typicality = discover(_sample(vectors, counts), settings).nearest(vectors, spread)
         complaining = found.position[counts].nunique()
         least = 1 if complaining < FEW_REVIEWS else max(2, LEAST_SHARE * complaining)
         sizes = _reviews(found, group, counts).loc[lambda sizes: sizes >= least][:MOST_ISSUES]
     order = sizes.sort_values(ascending=False, kind="stable").index
-    issue = pd.Series(order.get_indexer(group) + 1, dtype="Int64")
-    found = found.assign(issue=issue.mask(issue == 0), typicality=typicality)
-    named = found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]]
-    return found, [list(topics)[i] for i in order] if topics else names(named, complains)
+    issue = pd.Series(order.get_indexer(group) + 1, found.index, "Int64")
+    return found.assign(issue=issue.mask(issue == 0), typicality=typicality), order
 
 
-def _compact(vectors: np.ndarray) -> np.ndarray:
+def compact(vectors: np.ndarray) -> np.ndarray:
     """Only a vector's direction matters, and a byte for each number keeps it."""
     return np.round(127 * vectors / np.abs(vectors).max(1, keepdims=True).clip(1e-9)).astype(np.int8)
 

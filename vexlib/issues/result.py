@@ -19,10 +19,9 @@ from vexlib.files import check_writable, written_whole
 from vexlib.issues import report, trends
 from vexlib.issues.naming import DANGLING, stems
 from vexlib.issues.trends import Breakdown
-from vexlib.output import STANDARD_OUTPUT, check_format, located, printable, write_table
+from vexlib.output import ISSUE_FORMATS, STANDARD_OUTPUT, check_format, located, printable, write_table
 from vexlib.reviews import Reviews
 
-FORMATS = (".html", ".json", ".csv", ".jsonl", ".parquet")
 JSON_VERSION = 1
 SHOWN = 15  # issues in the terminal and in a notebook
 _ROWS = 50_000  # mentions written at a time
@@ -44,6 +43,7 @@ class Issues:
         positions = found["position"].to_numpy(int)
         counted = reviews.table["counted"].to_numpy()[positions]
         self._group = np.where(counted, found["issue"].fillna(0).to_numpy(int), -1)
+        self._rows = self._found.groupby(self._group).indices
         self._ranks = pd.RangeIndex(1, len(names) + 1, name="issue")
         grouped = pd.DataFrame({"issue": self._group, "position": positions})[self._group > 0]
         self._members = grouped.drop_duplicates()
@@ -77,7 +77,7 @@ class Issues:
     def save(self, path: str | Path) -> None:
         """Write the report (`.html`), all data (`.json`) or the mentions (`.csv`, `.jsonl`, `.parquet`)."""
         path = Path(path).expanduser()
-        check_format(path, FORMATS)
+        check_format(path, ISSUE_FORMATS)
         if path != STANDARD_OUTPUT:
             check_writable(path, self._reviews.paths)
         kind = path.suffix.lower()
@@ -89,7 +89,7 @@ class Issues:
 
     def _of(self, issue: int) -> pd.DataFrame:
         """The counted mentions of an issue, or for 0 those that joined no group."""
-        return self._found.iloc[np.flatnonzero(self._group == issue)]
+        return self._found.iloc[self._rows.get(issue, [])]
 
     def _breakdown(self, groups: pd.Series, labels: pd.Index) -> Breakdown:
         """Count by the group of each counted review, leaving out those whose group is not among `labels`."""

@@ -1,45 +1,36 @@
-"""A file of any format as a stream of records."""
+"""A file of any format, packed or not, as a stream of records."""
 
-import csv
-import fnmatch
 import gzip
 import json
-import os
+import lzma
 import re
 import shutil
 import sys
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from io import TextIOWrapper
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple, TextIO
 
-import pandas as pd
+import pyarrow as pa
 
 from vexlib.errors import InputError
-from vexlib.reviews.columns import find_header, header_scores, names_text
+from vexlib.reviews.delimited import delimited_rows
+from vexlib.reviews.grid import CHUNK, Chunk, grid_chunks
+from vexlib.reviews.limits import check_unpacked
+from vexlib.reviews.nested import json_chunks
+from vexlib.reviews.workbooks import sheet_rows
 
-MAX_CELL = 10_000_000  # characters in a cell, or in a line of a table
-MAX_WHOLE = 500_000_000  # bytes of a workbook or a JSON document, which cannot be streamed
-MAX_GRID = 20_000_000  # cells of a sheet, up to its furthest one
-FREE_UNPACKED, MAX_RATIO = 200_000_000, 100  # past so many bytes, an archive may grow only so many times
-TOO_LONG = f"a cell or line has over {MAX_CELL:,} characters; shorten or remove it"
-CHUNK = 5000  # records held at once; the first chunk of a table chooses its columns
-HEAD = 30  # rows searched for the header
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS = [*_UNICODE, "cp1252", "mac-roman", "cp1251", "cp932", "cp949", "gb18030"]
 _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet"}
-_REVIEW_LIST = re.compile(r"(?i)(reviews|results|data|items|records|rows|entry)$")
-_PRODUCT_KEY = re.compile(r"(?i)(product\w*\.)?(product_?)?(name|title|id|asin)")
-
-Record = dict[str, Any]
-Chunk = dict[str, Sequence[Any]]  # consecutive records, by column
+_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 class Table(NamedTuple):
@@ -64,7 +55,7 @@ def blaming(name: str) -> Iterator[None]:
         raise InputError(
             f"{name}: there is not enough memory to read it; save it as CSV or split it"
         ) from None
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
+    except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({str(error)[:100]!r})"
         raise InputError(f"{name}: cannot be read: {cause}") from None
 
@@ -99,13 +90,6 @@ def _is_workbook(file: IO[bytes]) -> bool:
     return _start(file) == b"\xd0\xcf\x11\xe0"
 
 
-def _check_unpacked(size: int, packed: int) -> None:
-    if size > max(FREE_UNPACKED, MAX_RATIO * packed):
-        raise InputError(
-            f"it unpacks to over {MAX_RATIO} times its size; if that is right, save it as plain CSV"
-        )
-
-
 def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     if _start(file).startswith(b"\x1f\x8b"):
         yield from _copied(name, gzip.GzipFile(fileobj=file, mode="rb"), file)
@@ -116,7 +100,7 @@ def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         members = members or [m for m in visible if Path(m.filename).suffix.lower() in ("", ".txt")]
         if not members:
             raise InputError("the archive holds no CSV, JSON, Excel, Parquet or text file")
-        _check_unpacked(sum(member.file_size for member in members), file.seek(0, 2))
+        check_unpacked(sum(member.file_size for member in members), file.seek(0, 2))
         for member in members:
             yield from _copied(f"{name}/{member.filename}", archive.open(member), file)
     else:
@@ -127,17 +111,19 @@ def _copied(name: str, stream: Any, packed: IO[bytes]) -> Iterator[tuple[str, IO
     with stream, TemporaryFile() as copy:
         while block := stream.read(1 << 20):
             copy.write(block)
-            _check_unpacked(copy.tell(), packed.tell())
+            check_unpacked(copy.tell(), packed.tell())
         yield name, copy
 
 
 def _tables(name: str, file: IO[bytes], given: Collection[str]) -> Iterator[Table]:
     notes: Counter[str] = Counter()
     if _is_workbook(file):
-        sheets = _sheets(file, given)
+        sheets = sheet_rows(file, given)
         for sheet, rows in sheets.items():
             notes = Counter()
-            yield Table(f"{name}/{sheet}" if len(sheets) > 1 else name, _chunks(rows, given, notes), notes)
+            yield Table(
+                f"{name}/{sheet}" if len(sheets) > 1 else name, grid_chunks(rows, given, notes), notes
+            )
     elif _start(file) == b"PAR1":
         yield Table(name, _parquet(file), notes)
     else:
@@ -147,68 +133,33 @@ def _tables(name: str, file: IO[bytes], given: Collection[str]) -> Iterator[Tabl
 
 
 def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
-    import pyarrow.parquet
+    from pyarrow.parquet import ParquetFile
 
-    parquet = pyarrow.parquet.ParquetFile(file)
+    parquet = ParquetFile(file)
     packed = file.seek(0, 2)
     groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-    _check_unpacked(sum(group.total_byte_size for group in groups), packed)
+    check_unpacked(sum(group.total_byte_size for group in groups), packed)
     # That size counts a repeated cell once, so measure too, a few rows at a time.
     size = 0
     for batch in parquet.iter_batches(32, use_threads=False):
-        columns = (
-            c.dictionary_decode() if isinstance(c, pyarrow.DictionaryArray) else c for c in batch.columns
-        )
-        _check_unpacked(size := size + sum(column.get_total_buffer_size() for column in columns), packed)
+        columns = (c.dictionary_decode() if isinstance(c, pa.DictionaryArray) else c for c in batch.columns)
+        check_unpacked(size := size + sum(column.get_total_buffer_size() for column in columns), packed)
     for batch in parquet.iter_batches(CHUNK, use_threads=False):
-        yield pyarrow.table(batch).flatten().to_pydict()
-
-
-def _check_workbook(book: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full grid, so one far cell costs as much as a great many."""
-    if sum(part.file_size for part in book.infolist()) > MAX_WHOLE:
-        raise InputError(f"the workbook unpacks to over {MAX_WHOLE // 10**6} MB; save it as CSV")
-    for name in fnmatch.filter(book.namelist(), "xl/worksheets/*.xml"):
-        columns, height = set(), 0
-        for cell in re.finditer(rb'c r="([A-Z]+)(\d+)"[^>/]*>', book.read(name)):
-            columns.add(cell[1])
-            height = max(height, int(cell[2]))
-        widths = (sum(26**i * (letter - 64) for i, letter in enumerate(column[::-1])) for column in columns)
-        if height * max(widths, default=0) > MAX_GRID:
-            raise InputError(f"a sheet spans over {MAX_GRID:,} cells; clear stray cells or save it as CSV")
-
-
-def _sheets(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[list[str]]]:
-    """The rows of the sheets with the best header, or of the longest sheet if none has one."""
-    import fastexcel
-
-    if zipfile.is_zipfile(file):
-        _check_workbook(zipfile.ZipFile(file))
-    file.seek(0)
-    try:
-        book = fastexcel.read_excel(file.read())
-        loaded = [book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names]
-        sheets = {s.name: s.to_pandas().fillna("").to_numpy() for s in loaded if s.visible == "visible"}
-    except fastexcel.FastExcelError as error:
-        raise ValueError(str(error)) from None
-    ranks = {
-        name: max(header_scores(rows[:HEAD], given), default=0) or -1 / (1 + len(rows))
-        for name, rows in sheets.items()
-    }
-    return {name: map(list, rows) for name, rows in sheets.items() if ranks[name] == max(ranks.values())}
+        table = pa.table(batch)
+        while any(map(pa.types.is_struct, table.schema.types)):
+            table = table.flatten()
+        yield {name: column.chunk(0) for name, column in zip(table.column_names, table.columns, strict=True)}
 
 
 def _text(text: TextIO, suffix: str, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
     start = text.read(1000).lstrip()
     text.seek(0)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"|\[\s*"', start):
-        records = chain.from_iterable(map(_json_records, _json_values(text, notes)))
-        while chunk := list(islice(records, CHUNK)):
-            yield {key: [record.get(key) for record in chunk] for key in dict.fromkeys(chain(*chunk))}
+        yield from json_chunks(text, notes)
     elif re.match(r"(?i)<(!doctype|\?xml|html)|%PDF", start):
         raise InputError("this is a page or a document, not a table; export the reviews as CSV")
     else:
-        yield from _delimited(text, suffix == ".txt", given, notes)
+        yield from grid_chunks(delimited_rows(text, suffix == ".txt", given, notes), given, notes)
 
 
 def _encoding(file: IO[bytes]) -> str:
@@ -218,195 +169,10 @@ def _encoding(file: IO[bytes]) -> str:
     blocks = iter(partial(file.read, 1 << 16), b"")
     first = next(blocks, b"")
     telling = next((block for block in chain([first], blocks) if not block.isascii()), first)
+    telling += file.read(4)  # or the only such character may be cut in two
     file.seek(0)
     telling = telling.replace(b"\x1b", b" ")  # a pasted colour code would make text look binary
     encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("this is not CSV, JSON, Excel, Parquet or text; export the reviews as one of them")
     return encoding
-
-
-def _lines(text: TextIO, limit: int, complaint: str) -> Iterator[str]:
-    while line := text.readline(limit + 1):
-        if len(line) > limit:
-            raise InputError(complaint)
-        yield line
-
-
-def _json_values(text: TextIO, notes: Counter[str]) -> Iterator[Any]:
-    """A value for each line, or the one value of a document that spans lines."""
-    too_large = f"the JSON document is over {MAX_WHOLE // 10**6} MB; save it as JSON Lines"
-    decode, first = json.JSONDecoder(strict=False).decode, True
-    for number, line in enumerate(_lines(text, MAX_WHOLE, too_large), 1):
-        if line.isspace():
-            notes["blank rows skipped"] += 1
-            continue
-        try:
-            yield decode(line)
-        except json.JSONDecodeError as error:
-            if not first:
-                raise InputError(
-                    f"line {number} is not valid JSON ({error.msg}); mend or remove it"
-                ) from None
-            if os.fstat(text.fileno()).st_size > MAX_WHOLE:
-                raise InputError(too_large) from None
-            yield decode("\n" * (number - 1) + line + text.read())
-        first = False
-
-
-def _flat(record: Record) -> Record:
-    """`{"a": {"b": 1}}` as `{"a.b": 1}`."""
-    if dict not in map(type, record.values()):
-        return record
-    flat: Record = {}
-    for key, value in record.items():
-        flat |= {f"{key}.{k}": v for k, v in _flat(value).items()} if type(value) is dict else {key: value}
-    return flat
-
-
-def _json_records(value: Any) -> Iterator[Record]:
-    """The reviews in a JSON value, however they are wrapped. Nested ones inherit their product."""
-    if isinstance(value, list):
-        if any(type(row) is list and dict not in map(type, row) and row for row in value):
-            raise InputError("its rows are lists with no names; save each review as an object, or use CSV")
-        for item in value:
-            yield from _json_records(item)
-    elif not isinstance(value, dict):
-        yield {"text": value}
-    elif _holds_columns(value):
-        yield from pd.DataFrame(value, dtype=object).to_dict("records")
-    elif (key := _review_list(record := _flat(value))) is None:
-        yield record
-    else:
-        product = {
-            name if name.lower().startswith("product") else f"product.{name}": cell
-            for name, cell in record.items()
-            if _PRODUCT_KEY.fullmatch(name)
-        }
-        yield from (product | review for review in _json_records(record[key]))
-
-
-def _holds_columns(value: Record) -> bool:
-    """Whether each key has a whole column, as pandas writes JSON."""
-    return all(
-        (type(column) is dict and "".join(column).isdigit())
-        or (type(column) is list and column and {dict, list}.isdisjoint(map(type, column)))
-        for column in value.values()
-    )
-
-
-def _review_list(record: Record) -> str | None:
-    """The key that holds a list of reviews, unless the record is itself a review."""
-    lists = [key for key, cell in record.items() if type(cell) is list]
-    named = [key for key in lists if key.lower().endswith("reviews")]
-    if named or not lists or any(names_text(key) and type(cell) is str for key, cell in record.items()):
-        return named[0] if named else None
-    wrappers = (
-        key
-        for key in lists
-        if _REVIEW_LIST.search(key)
-        or any(type(r) is dict and any(map(names_text, r)) for r in record[key][:1])
-    )
-    return next(wrappers, None)
-
-
-def _delimited(text: TextIO, prose: bool, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
-    lines = _lines(text, MAX_CELL, TOO_LONG)
-    head = list(islice(lines, HEAD))
-    lines = chain(head, lines)
-    # Reviews are full of commas and quotes, so a header shows the dialect better than they do.
-    scores = header_scores([re.split("[,;\t|]", line[:5000].replace('"', "")) for line in head], given)
-    named = any(scores)
-    sample = (head[scores.index(max(scores))] if named else "".join(head))[:10_000]
-    try:
-        dialect = csv.Sniffer().sniff(sample, "\t" if prose and not named else ",;\t|")
-        delimiter, spaced = dialect.delimiter, dialect.skipinitialspace
-    except csv.Error:
-        delimiter, spaced = "", False
-    if delimiter and (named or not spaced):  # a comma and a space, under no header, is prose
-        return _chunks(_rows(lines, delimiter, spaced, notes), given, notes)
-    rows = (
-        ([line.rstrip("\r\n")] if line.strip() else [] for line in lines)
-        if prose
-        else _rows(lines, "\x1f", False, notes)
-    )
-    return _chunks(rows, given, notes)
-
-
-def _rows(lines: Iterator[str], delimiter: str, spaced: bool, notes: Counter[str]) -> Iterator[list[str]]:
-    """The rows of a delimited file. A quote that would swallow rows is text."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    taken: list[str] = []  # the lines of the row being read
-
-    def feed() -> Iterator[str]:
-        yield from taken[:]
-        for line in lines:
-            taken.append(line)
-            yield line
-
-    while True:
-        try:
-            for row in reader(feed()):
-                if (
-                    len(taken) > 1
-                    and delimiter == "\t"
-                    and all(line.count("\t") >= len(row) - 1 > 0 for line in taken)
-                ):
-                    raise csv.Error  # two stray quotes in a TSV: every line between them is a whole row
-                taken.clear()
-                yield row
-            return
-        except csv.Error as error:
-            if "field limit" in str(error) and delimiter != "\t":
-                raise InputError(f"{TOO_LONG}, or close the quote in {taken[0][:50]!r}") from None
-            notes["rows with a stray quote"] += 1
-            swallowed = taken[:-1] or taken[:]  # the last line may open a cell of its own
-            del taken[: len(swallowed)]
-            yield from (_lone_row(line, reader) for line in swallowed)
-
-
-def _lone_row(line: str, reader: Any) -> list[str]:
-    try:
-        return next(reader([line], escapechar="\\" if '\\"' in line else None))
-    except csv.Error:
-        return next(reader([line], quoting=csv.QUOTE_NONE))
-
-
-def _chunks(rows: Iterable[list[str]], given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
-    """Rows as columns, under their header or, without one, under the names 1, 2, 3 ..."""
-    rows = iter(rows)
-    head = list(islice(rows, HEAD))
-    at = find_header(head, given)
-    header = [""] * max(map(len, head), default=0) if at is None else head[at]
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = cell.strip() or str(number)
-        names[f"{name} ({number})" if name in names else name] = None
-    notes["rows above the header skipped"] += at or 0
-    start = 0 if at is None else at + 1
-    records = _records(enumerate(chain(head[start:], rows), start + 1), header, notes)
-    while chunk := list(islice(records, CHUNK)):
-        yield dict(zip(names, zip(*chunk, strict=False), strict=False))
-
-
-def _records(
-    rows: Iterable[tuple[int, list[str]]], header: list[str], notes: Counter[str]
-) -> Iterator[list[str]]:
-    width = len(header)
-    for number, row in rows:
-        missing_text = width == 1 and row == [""]  # how one column saves an empty cell; a blank line is []
-        if not (missing_text or any(map(str.strip, row))):
-            notes["blank rows skipped"] += 1
-        elif row == header:
-            notes["repeated headers skipped"] += 1
-        elif len(row) < width:
-            notes["rows with too few cells"] += 1
-            yield row + [""] * (width - len(row))
-        elif len(row) == width or not any(map(str.strip, row[width:])):
-            yield row
-        else:
-            raise InputError(
-                f"row {number} has {len(row)} cells for {width} columns; "
-                "put quotes around a cell that holds the separator, and double the quotes inside it"
-            )

@@ -11,11 +11,14 @@ from typing import IO, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 
 from vexlib.errors import InputError
 from vexlib.reviews.columns import NAMES, choose_columns, least_distinct
-from vexlib.reviews.files import CHUNK, MAX_CELL, TOO_LONG, Chunk, Table, blaming, read_tables
+from vexlib.reviews.files import Table, blaming, read_tables
+from vexlib.reviews.grid import CHUNK, Chunk
+from vexlib.reviews.limits import MAX_CELL, TOO_LONG
 from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings, product_names
 
 _VALUES = ["id", "rating", "date", "product"]
@@ -136,7 +139,7 @@ def _open(source: Source, given: Collection[str]) -> tuple[list[Path], Iterator[
 
 def _slices(frame: pd.DataFrame) -> Iterator[Chunk]:
     for start in range(0, len(frame), CHUNK):
-        yield {str(name): column.tolist() for name, column in frame.iloc[start : start + CHUNK].items()}
+        yield {str(name): column for name, column in frame.iloc[start : start + CHUNK].items()}
 
 
 class _Part(NamedTuple):
@@ -162,7 +165,7 @@ def _read_part(
         sample = {name: cells[:: 1 + len(cells) // 500] for name, cells in chunk.items()}
         columns = columns or choose_columns(sample, given, needs)
         size = len(next(iter(chunk.values())))
-        cells = {role: as_text(chunk.get(columns.get(role, ""), [""] * size)) for role in NAMES}
+        cells = {role: as_text(chunk.get(columns.get(role, ""), pa.nulls(size))) for role in NAMES}
         frames.append(_spool(cells, writer, table.notes))
     empty = dict.fromkeys(NAMES, as_text([]))
     rows = pd.concat(frames or [_spool(empty, writer, table.notes)], ignore_index=True)
@@ -180,19 +183,18 @@ def _spool(
     cells: dict[str, pd.Series], writer: pa.ipc.RecordBatchFileWriter, notes: Counter[str]
 ) -> pd.DataFrame:
     """Write a chunk's text to disk, and keep its other cells and what will tell its duplicates."""
-    titles, bodies = cells["title"], cells["text"]
-    texts = titles.str.strip() + " " + bodies.str.strip()
-    strings = texts.to_numpy(object)
-    if max(map(len, strings), default=0) > MAX_CELL + 1:
+    titles, bodies = pa.array(cells["title"]), pa.array(cells["text"])
+    texts = pl.Series(titles).str.strip_chars() + " " + pl.Series(bodies).str.strip_chars()
+    if (texts.str.len_chars() > MAX_CELL + 1).any():
         raise InputError(TOO_LONG)
-    writer.write(pa.table([pa.array(titles), pa.array(bodies)], schema=_TEXTS))
-    notes["records with unreadable characters"] += sum("\ufffd" in text for text in strings)
+    writer.write(pa.table([titles, bodies], schema=_TEXTS))
+    notes["records with unreadable characters"] += int(texts.str.contains("\ufffd", literal=True).sum())
     return pd.DataFrame(
         {role: cells[role] for role in _VALUES}
         | {
-            "text": pd.util.hash_array(strings, categorize=False),
-            "has_text": texts != " ",
-            "ten_words": texts.str.match(r"\s*(\S+\s+){9}\S"),
+            "text": texts.hash().to_numpy(),
+            "has_text": (texts != " ").to_numpy(),
+            "ten_words": texts.str.contains(r"^\s*(?:\S+\s+){9}\S").to_numpy(),
         }
     )
 
@@ -237,13 +239,17 @@ def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
 
 
 def _duplicates(rows: pd.DataFrame) -> pd.Series:
-    """Which rows repeat another. The copy that counts is chosen by content, never by its place."""
+    """Which rows repeat another; some that do not are left out. The copy that counts is chosen by content."""
+    texts = rows.groupby("part")["text"].sum()
+    shared_id = rows["id"].notna() & rows["id"].duplicated(keep=False)
+    rows = rows[shared_id | rows["text"].duplicated(keep=False)]  # most rows need no closer look
     values = rows[[*_VALUES, "text"]]
     rows = rows.assign(
         gaps=values.isna().sum(axis=1), content=pd.util.hash_pandas_object(values, index=False)
     )
-    contents = rows.groupby("part")["content"].sum()  # equal for files with the same rows in any order
-    repeated_file = rows["part"].isin(contents.index[contents.duplicated()])
+    # These sums are equal for files with the same rows in any order.
+    sums = rows.groupby("part")[["content"]].sum().join(texts)
+    repeated_file = rows["part"].isin(sums.index[sums.duplicated()])
     rows = rows[~repeated_file].sort_values(["gaps", "content"], kind="stable")
     # Short ids are serial numbers, which start again in each file.
     rows["scope"] = rows["part"].where(rows["id"].str.len() < 7, -1)

@@ -16,16 +16,19 @@ from vexlib.errors import InputError
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _RATING = re.compile(r"[^\d#-]*(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:\D*(?:/|of|von|sur|de|su)\s*(\d+))?\D*")
 _TIME = r"(?i)(t|,? at |,? )?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|gmt|[a-z]{1,2}[sd]t|cet)\b)?"
-_ZONE = r"( ?[+-]\d\d(:?\d\d)?)?"
+_ZONE = r"( ?[+-]\d\d(:?\d\d)?)?( \(.*\))?"  # JavaScript adds its name in brackets
 _DAY_AND_MONTH = r"^\D*(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{4}|\d\d)\D*$"
 
 
 def as_text(cells: Sequence[Any]) -> pd.Series:
     """Strings stay as they are, a missing cell is empty, and anything else is written out."""
+    if isinstance(cells, pa.FloatingPointArray):  # Arrow would write a long id with an exponent
+        cells = cells.tolist()
     try:
         strings = pa.array(cells, pa.large_string())
     except (pa.ArrowException, UnicodeError):
-        strings = pa.array(map(_written, cells), pa.large_string())
+        values = cells.tolist() if isinstance(cells, pa.Array | pd.Series) else cells
+        strings = pa.array(map(_written, values), pa.large_string())
     return pd.Series(strings.fill_null(""), dtype="str")
 
 
@@ -44,7 +47,7 @@ def _written(cell: Any) -> str:
 def filled(cells: pd.Series) -> pd.Series:
     """The cells of a column that is not prose, trimmed, with `NA` and the like as missing."""
     column = cells.str.strip()
-    return column.mask(column.str.fullmatch(r"(?i)(n/?a|nan|null|none|-|#name\?)?"))
+    return column.mask(column.str.lower().isin(["", "-", "na", "n/a", "nan", "null", "none", "#name?"]))
 
 
 def product_names(cells: pd.Series) -> pd.Series:
@@ -53,7 +56,13 @@ def product_names(cells: pd.Series) -> pd.Series:
         cells.value_counts().sort_index().sort_values(ascending=False, kind="stable").index.to_series()
     )
     plain = spellings.str.normalize("NFKC").str.lower().str.replace(r"\s|\.$", "", regex=True)
-    return cells.map(spellings.groupby(plain).transform("first")).astype("str")
+    return _looked_up(cells, spellings.groupby(plain).transform("first"))
+
+
+def _looked_up(cells: pd.Series, table: pd.Series) -> pd.Series:
+    """`cells.map(table)`, without making a Python object of each cell."""
+    codes, distinct = cells.factorize()
+    return pd.Series(table.reindex(distinct).array.take(codes, allow_fill=True), cells.index)
 
 
 def parse_ratings(cells: pd.Series) -> tuple[pd.Series, int | None]:
@@ -64,7 +73,7 @@ def parse_ratings(cells: pd.Series) -> tuple[pd.Series, int | None]:
     ([4.0, 2.0, 3.0], 5)
     """
     read = {cell: _rating(cell) for cell in cells.dropna().unique()}
-    ratings = cells.map({cell: rating for cell, (rating, _) in read.items()}).astype(float)
+    ratings = _looked_up(cells, pd.Series({cell: rating for cell, (rating, _) in read.items()}, dtype=float))
     stated = {top for _, top in read.values() if top}
     if not ratings.count():
         return ratings, None
@@ -95,8 +104,8 @@ def parse_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
     spellings = [spelling for spelling in written.dropna().unique() if len(spelling) < 50]
     if dayfirst is None:
         dayfirst = _day_comes_first(spellings)
-    days = written.map({spelling: _day(spelling, dayfirst) for spelling in spellings})
-    return days.astype("datetime64[s]").fillna(_counted_days(cells.where(numeric).astype(float)))
+    days = pd.Series([_day(spelling, dayfirst) for spelling in spellings], spellings, "datetime64[s]")
+    return _looked_up(written, days).fillna(_counted_days(cells.where(numeric).astype(float)))
 
 
 def _day_comes_first(spellings: list[str]) -> bool:

@@ -2,3 +2,5 @@
 
 `triples.pattern_triples` runs the whole chain, and `counting` learns a lexicon from rated text.
 """
+
+POLARITIES = ["negative", "neutral", "positive"]

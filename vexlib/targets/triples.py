@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vexlib.models import FOLDER
-from vexlib.targets import patterns
+from vexlib.targets import POLARITIES, patterns
 from vexlib.targets.lexicon import Lexicon, bundled
 from vexlib.targets.normalising import among, normalise
 from vexlib.targets.scope import CONDITIONALS, SHIFTERS, clauses, valence
@@ -28,9 +28,8 @@ _VAGUE = """second seconds minute minutes hour hours day days week weeks month m
     yesterday something anything everything nothing someone anyone everyone lot bit stars"""
 _NOT_TARGETS = frozenset(_VAGUE.split())
 _LISTING = frozenset([",", "and", "or", "&", "/", "the"])
-LEAST_SUBJECTIVITY = (
-    -1.5
-)  # log odds; a lost opinion is worse than a kept fact, which seldom has a sentiment word
+# Log odds. A lost opinion is worse than a kept fact, which seldom has a sentiment word.
+LEAST_SUBJECTIVITY = -1.5
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,7 @@ def pattern_triples(cells: Sequence[str], lexicon: Lexicon | None = None) -> pd.
     found = patterns.located(tokens, pd.DataFrame({"first": starts[run], "last": ends[run]}))
     found = found.join(opinions(text, starts[run], ends[run], lexicon)).query("word_at >= 0")
     found = found[_nearest(tokens, found)]
-    found["polarity"] = pd.array(["negative", "neutral", "positive"], "str").take(
-        np.sign(found.score).astype(int) + 1
-    )
+    found["polarity"] = pd.array(POLARITIES, "str").take(np.sign(found.score).astype(int) + 1)
     return found[["cell", "start", "end", "sentiment_word", "polarity", "score"]].reset_index(drop=True)
 
 

@@ -13,57 +13,9 @@ from vexlib.text.labeller import Labeller
 from vexlib.text.lemmas import readings
 from vexlib.text.tokens import CASELESS, LOWER, TITLE, UPPER, Tokens, tokenize
 
-TAGS = np.array(
-    [
-        "CC",
-        "CD",
-        "DT",
-        "EX",
-        "FW",
-        "IN",
-        "JJ",
-        "JJR",
-        "JJS",
-        "LS",
-        "MD",
-        "NN",
-        "NNP",
-        "NNPS",
-        "NNS",
-        "PDT",
-        "POS",
-        "PRP",
-        "PRP$",
-        "RB",
-        "RBR",
-        "RBS",
-        "RP",
-        "SYM",
-        "TO",
-        "UH",
-        "VB",
-        "VBD",
-        "VBG",
-        "VBN",
-        "VBP",
-        "VBZ",
-        "WDT",
-        "WP",
-        "WP$",
-        "WRB",
-        "$",
-        ",",
-        ".",
-        ":",
-        "``",
-        "''",
-        "-LRB-",
-        "-RRB-",
-        "HYPH",
-        "NFP",
-        "ADD",
-    ]
-)
+_TAGS = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
+    VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB $ , . : `` '' -LRB- -RRB- HYPH NFP ADD"""
+TAGS = np.array(_TAGS.split())
 PHRASES = np.array(["O", "NP", "VP", "PP", "PRT", "ADJP", "ADVP", "SBAR", "CONJP", "INTJ", "LST", "UCP"])
 CHUNKS = np.array(["O", *(f"{place}-{phrase}" for phrase in PHRASES[1:] for place in "BI")])
 # What the templates of the two labellers can refer to, in column order.
