@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from unittest.mock import Mock
 
 import pandas as pd
@@ -195,3 +196,12 @@ def test_help_imports_no_heavy_library():
     assert ended.returncode == 0 and "expressions" in ended.stdout
     loaded = set(ended.stdout.splitlines()[-1].split())
     assert "vexlib" in loaded and not loaded & {"numpy", "pandas", "polars", "rich", "numba", "onnxruntime"}
+
+
+def test_the_version_is_the_changelogs_and_the_citations(command, capsys):
+    with pytest.raises(SystemExit):
+        command("--version")
+    version = capsys.readouterr().out.split()[1]
+    root = Path(__file__).parents[1]
+    assert (root / "CHANGELOG.md").read_text().startswith(f"# Changelog\n\n## {version}\n")
+    assert f"\nversion: {version}\n" in (root / "CITATION.cff").read_text()

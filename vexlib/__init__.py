@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from vexlib.reviews import read_reviews
     from vexlib.verbs.markov import MarkovNetwork
 
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "MarkovNetwork",

@@ -49,7 +49,8 @@ def find_issues(
     :param source: a path, a list of `Path` objects, a DataFrame, or a list of strings that are the reviews.
     :param method: `encoder` (the default, and the more accurate) or `markov` (much faster).
     :param model: a Markov network from `train_model`, or its file. It selects `markov`.
-    :param topics: your own issues in place of discovered ones: a file, or {name: [example phrases]}.
+    :param topics: your own issues in place of discovered ones: {name: [example phrases]}, or a file or
+        DataFrame with the columns `issue` and `example`.
     :param workers: threads to use; by default, one for each core.
     :param scheduler: the address of a Dask scheduler whose workers should run the batches.
     :param columns: `text`, `title`, `rating`, `date`, `product` and `dayfirst`, as for `read_reviews`.
@@ -187,7 +188,7 @@ def train_model(
         other, worst = np.bincount(negative, minlength=2)
         if min(worst, other) >= ENOUGH_EXPRESSIONS:
             break
-    sizes = f"{worst:,} expressions rated {lowest:g} and {other:,} rated {highest:g}"
+    sizes = f"expressions rated {lowest:g} and {highest:g} number {worst:,} and {other:,}"
     if min(worst, other) < FEWEST_EXPRESSIONS:
         raise InputError(f"too little to train on: {sizes}; each side needs at least {FEWEST_EXPRESSIONS}")
     network = MarkovNetwork().fit(Phrases.join([phrases for phrases, _ in parts]), negative)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from vexlib import __version__
 from vexlib.errors import InputError
 from vexlib.files import DRAFTS
 
@@ -35,6 +36,7 @@ class _Parser(ArgumentParser):
 
 def parser() -> ArgumentParser:
     top = _Parser(prog="vexlib", description="Find what is going wrong with a product in its reviews.")
+    top.add_argument("--version", action="version", version=f"vexlib {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (purpose, methods) in _COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")

@@ -14,7 +14,13 @@ FRONT_PAGE = "# Preview\n\n```{claims}\n```\n\n```{run-times}\n```\n\n```{biblio
 
 def preview(folder: Path, pages: list[Path]) -> int:
     """Copy the book into `folder` with a contents of just `pages`, and build it there."""
-    shutil.copytree(ROOT / "book", folder / "book", dirs_exist_ok=True)
+    for name in (
+        "book",
+        "data/labels",
+        "data/written",
+        "vexlib/models",
+    ):  # the appendices include their cards
+        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "book" / "preview.md").write_text(FRONT_PAGE)
     chapters = [{"file": page.resolve().relative_to(ROOT).with_suffix("").as_posix()} for page in pages]

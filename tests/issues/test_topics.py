@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from vexlib import InputError, find_issues
@@ -16,6 +17,15 @@ EXAMPLES = {"Leaks": ["Leaks", "the lid leaks", "water drips"], "Noise": ["Noise
 def test_a_file_of_topics(tmp_path, name, content):
     (tmp_path / name).write_text(content)
     assert read_topics(tmp_path / name) == EXAMPLES
+
+
+def test_a_data_frame_of_topics():
+    frame = pd.DataFrame(
+        {"issue": ["Leaks", "Leaks", "Noise"], "example": ["the lid leaks", "water drips", None]}
+    )
+    assert read_topics(frame) == EXAMPLES
+    with pytest.raises(InputError, match="^topics must"):
+        read_topics(frame[["issue"]])
 
 
 def test_a_mapping_of_topics():

@@ -235,6 +235,7 @@ def test_a_far_cell_is_refused_and_a_far_style_is_not(tmp_path):
         ("", "GRAND TOTAL:,\n", "Rows below the table skipped: 1"),
         ("", "```\n", "Rows below the table skipped: 1"),
         (",(1-5)\n", "", "Rows of units skipped: 1"),
+        (",$\n", "", "Rows of units skipped: 1"),
         ("---,---\n", "", "Rows of units skipped: 1"),
     ],
 )

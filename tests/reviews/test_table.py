@@ -68,6 +68,20 @@ def test_missing_text_keeps_its_place(bodies):
     assert read_reviews(reviews) is reviews
 
 
+def test_file_names_are_not_taken_for_reviews(write):
+    with pytest.raises(InputError, match="give files as `Path`"):
+        read_reviews([str(write("text\nLeaks\n"))])
+    assert len(read_reviews(["It cannot open my reviews.csv", "x" * 5000 + "\0.csv"])) == 2
+
+
+def test_files_with_different_columns_are_named_in_the_summary(write):
+    first, second = write("text\nLeaks\n", "a.csv"), write("body\nLoud\n", "b.csv")
+    assert read_reviews([first, second]).summary[1:] == [
+        f"Columns of {first}: text = 'text'",
+        f"Columns of {second}: text = 'body'",
+    ]
+
+
 def test_a_mixed_list_is_refused():
     with pytest.raises(InputError, match="only Paths or only reviews"):
         read_reviews([Path("a.csv"), "It leaks"])

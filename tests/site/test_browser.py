@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
+DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 800}
 FAULTS = Path(__file__).with_name("layout.js").read_text()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 
-from vexlib.issues.pieces import Window, windows
+from vexlib.issues.pieces import Window, tokenizer, windows
 from vexlib.models import FOLDER, LoadedOnce
 from vexlib.targets import POLARITIES
 
@@ -26,6 +26,7 @@ class Words(NamedTuple):
     start: np.ndarray
     end: np.ndarray
     opens_window: np.ndarray
+    is_hyphen: np.ndarray
     complaint: np.ndarray  # probabilities: outside, first and later word of an issue, and of a bare opinion
     target: np.ndarray  # outside, first word, later word
     polarity: np.ndarray
@@ -99,7 +100,9 @@ def session() -> onnxruntime.InferenceSession:
 
 def _words(some: list[Window]) -> Words:
     # One window a run: 8-bit activations take their scale from the whole input.
-    runs = [session().run(None, {"ids": window.framed()[None]}) for window in some]
+    distinct = {window.ids.tobytes(): window for window in some}  # "Five Stars" is read once
+    outputs = {key: session().run(None, {"ids": window.framed()[None]}) for key, window in distinct.items()}
+    runs = [outputs[window.ids.tobytes()] for window in some]
     complaint, target, polarity, vector = (
         np.concatenate([output[0, 1:-1] for output in head]) for head in zip(*runs, strict=True)
     )
@@ -111,9 +114,8 @@ def _words(some: list[Window]) -> Words:
     cell = np.array([part.cell for part in some])[window[first]]
     complaint, target, polarity = (_softmax(head[first]) for head in (complaint, target, polarity))
     offsets = np.concatenate(start)[first], np.concatenate(end)[last - 1]
-    return Words(
-        cell, *offsets, opens_window[first], complaint, target, polarity, np.add.reduceat(vector, first)
-    )
+    marks = opens_window[first], np.concatenate(ids)[first] == tokenizer().token_to_id("-")
+    return Words(cell, *offsets, *marks, complaint, target, polarity, np.add.reduceat(vector, first))
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:
@@ -128,6 +130,9 @@ def _spans(words: Words, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     three[words.opens_window, 1] += three[words.opens_window, 2]
     three[words.opens_window, 2] = 0
     state = np.array(_likeliest(np.log(three + 1e-30).tolist()), int)
+    # Word pieces part "t-shirt" in three, and a span must not stop at "t-".
+    touches = (words.end[:-1] == words.start[1:]) & ~words.opens_window[1:]
+    state[1:][words.is_hyphen[:-1] & touches & (state[:-1] > 0)] = 2
     first, last = np.flatnonzero(state == 1), np.flatnonzero((state > 0) & (np.roll(state, -1) < 2)) + 1
     written = words.start[first] < words.end[last - 1]  # the stop that stands for a line break has no width
     return first[written], last[written]

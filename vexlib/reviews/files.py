@@ -29,7 +29,7 @@ from vexlib.reviews.workbooks import sheet_rows
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS = [*_UNICODE, "cp1252", "mac-roman", "cp1251", "cp932", "cp949", "gb18030"]
-_TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet"}
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -96,7 +96,7 @@ def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     elif _start(file) == b"PK\x03\x04" and not _is_workbook(file):
         archive = zipfile.ZipFile(file)
         visible = [m for m in archive.infolist() if not re.search(r"(^|/)(\.\w|__MACOSX)|/$", m.filename)]
-        members = [m for m in visible if Path(m.filename).suffix.lower() in _TABLE_SUFFIXES]
+        members = [m for m in visible if Path(m.filename).suffix.lower() in TABLE_SUFFIXES]
         members = members or [m for m in visible if Path(m.filename).suffix.lower() in ("", ".txt")]
         if not members:
             raise InputError("the archive holds no CSV, JSON, Excel, Parquet or text file")

@@ -5,6 +5,7 @@ import weakref
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from os.path import isfile
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple, TypeAlias
@@ -16,7 +17,7 @@ import pyarrow as pa
 
 from vexlib.errors import InputError
 from vexlib.reviews.columns import NAMES, choose_columns, least_distinct
-from vexlib.reviews.files import Table, blaming, read_tables
+from vexlib.reviews.files import TABLE_SUFFIXES, Table, blaming, read_tables
 from vexlib.reviews.grid import CHUNK, Chunk
 from vexlib.reviews.limits import MAX_CELL, TOO_LONG
 from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings, product_names
@@ -129,12 +130,19 @@ def _open(source: Source, given: Collection[str]) -> tuple[list[Path], Iterator[
     assert not isinstance(source, Reviews)
     items = [Path(source)] if isinstance(source, str | Path) else list(source)
     paths = [item.expanduser() for item in items if isinstance(item, Path)]
+    if items and all(map(_names_a_file, items)):
+        raise InputError("the strings in a list are read as reviews; give files as `Path` objects")
     if not paths and not any(isinstance(item, Mapping | list | tuple) for item in items):
         return [], iter([Table("the list", _slices(pd.DataFrame({"text": items}, dtype=object)), Counter())])
     if len(paths) < len(items):
         raise InputError("a list must hold only Paths or only reviews; pass records as a DataFrame")
     tables = chain.from_iterable(read_tables(path, given) for path in paths)
     return [path for path in paths if str(path) != "-"], tables
+
+
+def _names_a_file(item: object) -> bool:
+    endings = (*TABLE_SUFFIXES, ".txt", ".gz", ".zip")
+    return isinstance(item, str) and item.lower().endswith(endings) and isfile(item)  # noqa: PTH113 (never raises)
 
 
 def _slices(frame: pd.DataFrame) -> Iterator[Chunk]:
@@ -230,12 +238,20 @@ def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
     notes = sum((part.notes for part in parts), Counter[str]())
     notes["records with no text"] = (~has_text).sum()
     notes["duplicates, counted once"] = (has_text & ~rows["counted"]).sum()
-    taken = (", ".join(f"{role} = {name[:40]!r}" for role, name in part.columns.items()) for part in parts)
     summary = [f"Records read: {len(rows):,}" + (f", from {len(parts)} files" if len(parts) > 1 else "")]
-    summary += [f"Columns: {columns}" for columns in dict.fromkeys(taken) if columns]
+    summary += _columns_taken(parts)
     summary += [f"{note.capitalize()}: {count:,}" for note, count in notes.items() if count]
     optional = ["file"] * (len(parts) > 1) + ["id"] * bool(rows["id"].count())
     return rows[["row", *optional, "rating", "date", "product", "counted"]].rename_axis("position"), summary
+
+
+def _columns_taken(parts: list[_Part]) -> list[str]:
+    """A line for each choice of columns. If there are several, each names the first file that had it."""
+    first: dict[str, str] = {}
+    for part in parts:
+        if taken := ", ".join(f"{role} = {name[:40]!r}" for role, name in part.columns.items()):
+            first.setdefault(taken, part.name)
+    return [f"Columns{f' of {name}' * (len(first) > 1)}: {taken}" for taken, name in first.items()]
 
 
 def _duplicates(rows: pd.DataFrame) -> pd.Series:

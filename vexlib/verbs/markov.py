@@ -45,11 +45,8 @@ class MarkovNetwork(Network, ClassifierMixin, BaseEstimator):
         self.features_ = fired[
             np.isin(template_of(fired), [TEMPLATES.index(name) for name in self.templates])
         ]
-        regression = LogisticRegression(C=self.C, solver="newton-cg", tol=1e-7)
-        regression.fit(self.feature_matrix(phrases), y)
-        self.classes_, self.coef_, self.intercept_ = (
-            regression.classes_,
-            regression.coef_,
-            regression.intercept_,
-        )
+        # Weighing every example by C is the same penalty, and scikit-learn 1.10 renames its own `C`.
+        fitted = LogisticRegression(solver="newton-cg", tol=1e-7)
+        fitted.fit(self.feature_matrix(phrases), y, sample_weight=np.full(len(phrases), self.C))
+        self.classes_, self.coef_, self.intercept_ = fitted.classes_, fitted.coef_, fitted.intercept_
         return self

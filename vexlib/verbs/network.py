@@ -58,7 +58,7 @@ class Network:
         return np.column_stack([1 - negative, negative])
 
     def predict(self, X: Phrases | Sequence[str]) -> np.ndarray:
-        """Equation 4."""
+        """The likelier label of each expression (equation 4)."""
         negative = self.decision_function(X) > 0
         return self.classes_[negative.astype(int)]
 
