@@ -3,7 +3,7 @@
 import sys
 import tempfile
 import time
-from itertools import zip_longest
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -12,6 +12,7 @@ import vexlib
 from bench import WORK
 from bench.inputs import synthetic
 from bench.timing import VEXLIB, call, run
+from vexlib.cli import SAMPLE
 
 FUNCTIONS = {
     "issues": "find_issues",
@@ -38,20 +39,15 @@ def command_line(command: str, method: str, size: int) -> list[Any]:
     return [*VEXLIB, command, synthetic(size), "-o", output, *(["--method", method] if method else [])]
 
 
-def sizes(command: str, method: str) -> list[int]:
-    """Nothing can be learned from one review, and PMI needs its two reference words."""
-    small = [] if method == "pmi" else [100] if command in ("lexicon", "train") else [1, 100]
-    return [*small, 10_000] + [1_000_000] * (method != "encoder")
-
-
 def calls(command: str, method: str, paths: list[str]) -> list[float]:
     """Seconds for each file, after a first call has loaded the models."""
     function, options = getattr(vexlib, FUNCTIONS[command]), {"method": method} if method else {}
-    function(paths[0], **options)
+    function(SAMPLE, **options)
     seconds = []
     for path in paths:
         start = time.perf_counter()
-        function(path, **options)
+        with suppress(vexlib.InputError):  # too few reviews to learn from; the command's run records that
+            function(path, **options)
         seconds.append(time.perf_counter() - start)
     return seconds
 
@@ -65,7 +61,7 @@ def starting() -> dict[str, float]:
     for method in ("encoder", "markov"):
         with tempfile.TemporaryDirectory() as cold:
             line = command_line("issues", method, 100)
-            first, _ = run(line, NUMBA_CACHE_DIR=cold, PYTHONPYCACHEPREFIX=cold)
+            first, _ = run(line, variables={"NUMBA_CACHE_DIR": cold, "PYTHONPYCACHEPREFIX": cold})
         seconds[f"issues {method}, first run"] = first["seconds"]
     return seconds
 
@@ -73,13 +69,20 @@ def starting() -> dict[str, float]:
 def measure() -> dict[str, Any]:
     rows = []
     for command, method in JOBS:
-        counts = sizes(command, method)
-        called = [size for size in counts if size < 1_000_000]  # there, a command's time is its function's
-        _, seconds = call("bench.commands:calls", command, method, list(map(synthetic, called)))
-        for size, function_seconds in zip_longest(counts, seconds):
-            cost, _ = run(command_line(command, method, size))
+        sizes = [1, 100, 10_000] + [1_000_000] * (method != "encoder")
+        _, seconds = call("bench.commands:calls", command, method, list(map(synthetic, sizes)))
+        for size, function_seconds in zip(sizes, seconds, strict=True):
+            may_refuse = command in ("lexicon", "train") and size <= 100
+            cost, _ = run(command_line(command, method, size), may_refuse=may_refuse)
             rows.append(
-                {"command": command, "method": method, "reviews": size, **cost, "function": function_seconds}
+                {
+                    "command": command,
+                    "method": method,
+                    "reviews": size,
+                    "refused": False,
+                    "function": function_seconds,
+                }
+                | cost
             )
             print(rows[-1], flush=True)
     words = pd.read_csv(synthetic(10_000)).fillna("")[["title", "body"]].map(lambda cell: len(cell.split()))

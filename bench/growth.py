@@ -7,15 +7,22 @@ import pandas as pd
 from bench.commands import command_line
 from bench.timing import run
 
-JOBS = [("issues", "encoder"), ("issues", "markov"), ("expressions", "markov"), ("targets", "patterns")]
+JOBS = [
+    ("issues", "encoder"),
+    ("issues", "markov"),
+    ("expressions", "markov"),
+    ("targets", "patterns"),
+    ("lexicon", "chi2"),
+]
 
 
 def measure() -> dict[str, Any]:
     rows = []
     # The encoder's three commands spend their time in the same place, so `issues` stands for them all.
     for command, method in JOBS:
-        sizes = [2_000, 20_000] + [200_000] * (method != "encoder")
-        for size, cores in [(size, 2) for size in sizes] + [(sizes[-1], 1)]:
+        sizes = [2_000, 20_000] + [200_000, 1_000_000] * (method != "encoder")
+        paired = sizes[2:] or sizes[1:]  # the larger files also run on one core, just after the run on two
+        for size, cores in [(size, cores) for size in sizes for cores in ([2, 1] if size in paired else [2])]:
             cost, _ = run([*command_line(command, method, size), "--workers", cores], one_core=cores == 1)
             rows.append({"command": command, "method": method, "reviews": size, "cores": cores, **cost})
             print(rows[-1], flush=True)

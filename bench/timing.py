@@ -19,17 +19,23 @@ open(sys.argv[1], "w").write(str(usage.ru_maxrss))
 sys.exit(os.waitstatus_to_exitcode(status))"""
 
 
-def run(command: list[Any], one_core: bool = False, **variables: str) -> tuple[dict[str, float], str]:
-    """Wall seconds and peak memory of a command, and what it printed."""
+def run(
+    command: list[Any],
+    one_core: bool = False,
+    may_refuse: bool = False,
+    variables: dict[str, str] | None = None,
+) -> tuple[dict[str, float], str]:
+    """Wall seconds and peak memory of a command, and what it printed. Exit code 2 is a refusal of the input."""
     pin = ["taskset", "-c", str(max(os.sched_getaffinity(0)))] if one_core else []
     watched = [*pin, sys.executable, "-S", "-c", _WATCH, peak := WORK / "peak", *command]
-    environment = os.environ | (ONE_THREAD if one_core else {}) | variables
+    environment = os.environ | (ONE_THREAD if one_core else {}) | (variables or {})
     start = time.perf_counter()
     done = subprocess.run(list(map(str, watched)), capture_output=True, text=True, env=environment)
     seconds = time.perf_counter() - start
-    if done.returncode:
+    refused = {"refused": done.returncode == 2} if may_refuse else {}
+    if done.returncode and not refused.get("refused"):
         raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
-    return {"seconds": seconds, "peak_gb": int(Path(peak).read_text()) * 1024 / 1e9}, done.stdout
+    return {"seconds": seconds, "peak_gb": int(Path(peak).read_text()) * 1024 / 1e9, **refused}, done.stdout
 
 
 def call(function: str, *arguments: Any, one_core: bool = False) -> tuple[dict[str, float], Any]:

@@ -259,14 +259,14 @@ def _duplicates(rows: pd.DataFrame) -> pd.Series:
     texts = rows.groupby("part")["text"].sum()
     shared_id = rows["id"].notna() & rows["id"].duplicated(keep=False)
     rows = rows[shared_id | rows["text"].duplicated(keep=False)]  # most rows need no closer look
-    values = rows[[*_VALUES, "text"]]
+    values = rows[_VALUES]
     rows = rows.assign(
         gaps=values.isna().sum(axis=1), content=pd.util.hash_pandas_object(values, index=False)
     )
     # These sums are equal for files with the same rows in any order.
-    sums = rows.groupby("part")[["content"]].sum().join(texts)
+    sums = (rows["content"] ^ rows["text"]).groupby(rows["part"]).sum().to_frame("suspects").join(texts)
     repeated_file = rows["part"].isin(sums.index[sums.duplicated()])
-    rows = rows[~repeated_file].sort_values(["gaps", "content"], kind="stable")
+    rows = rows[~repeated_file].sort_values(["gaps", "content", "text"], kind="stable")
     # Short ids are serial numbers, which start again in each file.
     rows["scope"] = rows["part"].where(rows["id"].str.len() < 7, -1)
     same_id = rows["id"].notna() & (rows.duplicated(["id", "scope"]) | rows.duplicated(["id", "text"]))
