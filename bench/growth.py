@@ -1,5 +1,6 @@
 """How time and memory grow with the input, and what a second core gives."""
 
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -22,7 +23,9 @@ def measure() -> dict[str, Any]:
     for command, method in JOBS:
         sizes = [2_000, 20_000] + [200_000, 1_000_000] * (method != "encoder")
         paired = sizes[2:] or sizes[1:]  # the larger files also run on one core, just after the run on two
-        for size, cores in [(size, cores) for size in sizes for cores in ([2, 1] if size in paired else [2])]:
+        for size, cores in product(sizes, [2, 1]):
+            if cores == 1 and size not in paired:
+                continue
             cost, _ = run([*command_line(command, method, size), "--workers", cores], one_core=cores == 1)
             rows.append({"command": command, "method": method, "reviews": size, "cores": cores, **cost})
             print(rows[-1], flush=True)
