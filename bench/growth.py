@@ -22,6 +22,7 @@ def measure() -> dict[str, Any]:
     # The encoder's three commands spend their time in the same place, so `issues` stands for them all.
     for command, method in JOBS:
         sizes = [2_000, 20_000] + [200_000, 1_000_000] * (method != "encoder")
+        run(command_line(command, method, 2_000))  # to compile the inner loops
         paired = sizes[2:] or sizes[1:]  # the larger files also run on one core, just after the run on two
         for size, cores in product(sizes, [2, 1]):
             if cores == 1 and size not in paired:

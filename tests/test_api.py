@@ -63,6 +63,11 @@ def test_a_lexicon_is_signed_by_the_stars_and_the_same_in_any_batches(rated, met
     pd.testing.assert_frame_equal(learn_lexicon(backwards, method=method, workers=2), whole)
 
 
+def test_pmi_needs_no_ratings(rated):
+    unrated = pd.read_csv(rated).drop(columns="stars")
+    pd.testing.assert_frame_equal(learn_lexicon(unrated, method="pmi"), learn_lexicon(rated, method="pmi"))
+
+
 def test_a_lexicon_supplies_the_sentiment_words():
     lexicon = pd.DataFrame({"term": ["shiny"], "score": [-1.0]})
     found = find_targets(["I think the screen is really shiny."], method="patterns", lexicon=lexicon)

@@ -2,6 +2,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from io import StringIO
 from unittest.mock import Mock
 
 import numpy as np
@@ -28,6 +29,15 @@ def test_only_a_few_batches_run_ahead_of_the_reader():
     assert 10 <= work.call_count <= 13
 
 
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", screen := StringIO())
+    screen.isatty = lambda: terminal
+    list(Workers(1).map(len, read_reviews(["review"] * 7), 1))
+    assert "7/7" in screen.getvalue() if terminal else not screen.getvalue().strip()
+
+
 @contextmanager
 def dask(*arguments):
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -49,7 +59,6 @@ def unused():
 def test_a_cluster_gives_the_local_result_though_a_worker_dies(command, rated, unused, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(api, "FAST_BATCH", 100)
-    arguments = ["expressions", rated, "--method", "markov", "-o", "-"]
     # Each process is deaf while it imports vexlib, which on a busy machine outlasts Dask's timeouts.
     monkeypatch.setattr("vexlib.batches.PATIENCE", 300)
     patient = {"distributed.comm.timeouts.connect": 300, "distributed.comm.timeouts.tcp": 300}
@@ -62,7 +71,10 @@ def test_a_cluster_gives_the_local_result_though_a_worker_dies(command, rated, u
         workers = [stack.enter_context(dask(*worker)) for _ in range(2)]
         with distributed.Client(unused, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=300)
-        assert command(*arguments, "--scheduler", unused) == command(*arguments)
+        for job in ("expressions --method markov", "issues", "targets --method patterns", "lexicon"):
+            arguments = [*job.split(), rated, "-o", "-"]
+            assert (local := command(*arguments)).code == 0
+            assert command(*arguments, "--scheduler", unused) == local
 
         parts = api.stream_expressions(rated, method="markov", scheduler=unused)
         first = next(parts)

@@ -1,3 +1,5 @@
+import errno
+import gzip
 import io
 import json
 import os
@@ -52,7 +54,7 @@ def test_empty_input_gives_an_empty_result_in_every_format(command, tmp_path, na
     assert name != "issues" or json.loads((tmp_path / "out.json").read_text())["mentions"] == []
 
 
-@pytest.mark.parametrize("name", ["train", "lexicon", "lexicon --method pmi"])
+@pytest.mark.parametrize("name", ["train", "lexicon"])
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -205,3 +207,18 @@ def test_the_version_is_the_changelogs_and_the_citations(command, capsys):
     root = Path(__file__).parents[1]
     assert (root / "CHANGELOG.md").read_text().startswith(f"# Changelog\n\n## {version}\n")
     assert f"\nversion: {version}\n" in (root / "CITATION.cff").read_text()
+
+
+def test_a_file_that_unpacks_to_gigabytes_is_refused_under_a_cap_on_memory_and_time(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"It leaks\n" * 1_000_000) * 2000)
+    capped = """import resource, vexlib.cli
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+vexlib.cli.main()"""
+    ended = python(capped, "issues", tmp_path / "a.gz")
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (2, 1) and "unpacks to over" in ended.stderr
+
+
+def test_a_full_temporary_folder_is_not_blamed_on_the_input(command, rated, monkeypatch):
+    monkeypatch.setattr("vexlib.reviews.table._spool", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+    assert_refused(command("issues", rated), "set TMPDIR", code=1)

@@ -74,7 +74,7 @@ def find_issues(
     counted = reviews.table.counted.to_numpy()
     settings = Settings.of("markov" if network else "encoder")
     complains = partial(methods.phrase_negativity, model=network)
-    return Issues(reviews, *ranked(parts, counted, settings, wanted, complains, pool.here))
+    return Issues(reviews, *ranked(parts, counted, settings, wanted, complains, pool.local_map))
 
 
 def find_expressions(source: Source, **options: Any) -> pd.DataFrame:
@@ -148,20 +148,21 @@ def learn_lexicon(
     scheduler: str | None = None,
     **columns: Any,
 ) -> pd.DataFrame:
-    """`term score count` for the unigrams and bigrams of rated reviews, strongest first.
+    """`term score count` for the unigrams and bigrams of reviews, strongest first.
 
     A review is positive if its rating is in the top two fifths of the scale.
 
     :param method: `chi2` (the default) compares positive with negative reviews. `pmi` compares nearness to
-        *excellent* and *poor*. The other options are as for `find_issues`.
+        *excellent* and *poor*, and needs no ratings. The other options are as for `find_issues`.
     """
     from vexlib.targets import counting
 
     method = _chosen(method, "chi2", "pmi")
     reviews = read_reviews(source, needs=NEEDS["lexicon"], **columns)
-    used, positive = _sides(reviews)
-    work = partial(methods.term_counts, method=method)
-    counts = counting.add_up(Workers(workers, scheduler).map(work, reviews, FAST_BATCH, used, positive))
+    marks = _sides(reviews) if method == "chi2" else [reviews.table.counted.to_numpy()]
+    counts = counting.add_up(
+        Workers(workers, scheduler).map(methods.term_counts, reviews, FAST_BATCH, *marks)
+    )
     return counting.pmi(counts) if method == "pmi" else counting.chi2(counts)
 
 

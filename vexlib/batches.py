@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from threadpoolctl import threadpool_limits
 
 from vexlib.errors import InputError
 from vexlib.reviews import Batch, Reviews
@@ -47,9 +48,9 @@ class Workers:
                 yield future.result()
                 progress.advance(bar, size)
 
-    def here(self, work: Callable[..., Result], items: Iterable[Any]) -> list[Result]:
+    def local_map(self, work: Callable[..., Result], items: Iterable[Any]) -> list[Result]:
         """`work(item)` for each item, on this machine's threads even if batches go to a cluster."""
-        with _threads(self.threads) as (executor, _):
+        with _threads(self.threads) as (executor, _), threadpool_limits(1):  # or BLAS would add its own
             return list(executor.map(work, items))
 
     def _executor(self) -> AbstractContextManager[tuple[Executor, int]]:

@@ -41,6 +41,8 @@ def mentions(batch: Batch, model: "Network | None") -> tuple[pd.DataFrame, np.nd
     """Mentions of issues and their vectors, by a Markov network or, without one, by the encoder."""
     cells = _cells(batch)
     if model:
+        from scipy.special import expit
+
         from vexlib.issues.bag import is_verdict, vectors_of
         from vexlib.verbs.expressions import extract
 
@@ -48,7 +50,7 @@ def mentions(batch: Batch, model: "Network | None") -> tuple[pd.DataFrame, np.nd
         phrases = found.phrases()
         odds = model.decision_function(phrases)
         kept = (odds - model.intercept_[0] >= LEAST_EVIDENCE) & ~is_verdict(phrases)
-        spans = found.spans()[kept].assign(probability=1 / (1 + np.exp(-odds[kept])))
+        spans = found.spans()[kept].assign(probability=expit(odds[kept]))
         vectors = vectors_of(phrases[kept])
     else:
         from vexlib.issues import encoder
@@ -104,14 +106,14 @@ def encoder_targets(cells: list[str]) -> pd.DataFrame:
     return found.assign(cell=cell[found.cell], start=found.start + shift, end=found.end + shift)
 
 
-def term_counts(batch: Batch, used: np.ndarray, positive: np.ndarray, method: str) -> "Counts":
-    """What a `chi2` or `pmi` lexicon needs to know of the reviews that are `used`."""
+def term_counts(batch: Batch, used: np.ndarray, positive: np.ndarray | None = None) -> "Counts":
+    """Counts of the reviews that are `used`: for χ² if it is known which are `positive`, or else for PMI."""
     from vexlib.targets import counting
     from vexlib.verbs.stars import is_filler
 
     batch = batch._replace(titles=["" if is_filler(title) else title for title in batch.titles])
     cells = [cell if use else "" for cell, use in zip(_cells(batch), used.repeat(2), strict=True)]
-    return (counting.count_pmi if method == "pmi" else counting.count_chi2)(cells, positive.repeat(2))
+    return counting.count_pmi(cells) if positive is None else counting.count_chi2(cells, positive.repeat(2))
 
 
 def training_phrases(

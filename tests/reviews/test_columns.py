@@ -159,3 +159,17 @@ def test_a_strange_header_is_read_by_content_and_a_familiar_one_is_not():
 
 def test_an_empty_name_leaves_a_column_out():
     assert read_reviews(pd.DataFrame({"text": CELLS["text"], "score": [1, 2]}), rating="").scale is None
+
+
+def test_a_repeated_review_does_not_make_its_title_the_products():
+    frame = pd.DataFrame(
+        {"asin": ["A"] * 20 + ["B"], "title": ["Leaks"] * 20 + ["Loud"], "text": "It is bad"}
+    )
+    assert "title = 'title'" in read_reviews(frame).summary[1]
+
+
+def test_a_question_about_dislikes_is_a_candidate_however_short_its_answers():
+    likes = ["It boils fast and looks lovely on the counter", "The handle is cool and it pours very well"]
+    frame = pd.DataFrame({"What did you like?": likes, "What didn't you like?": ["It leaks", None]})
+    with pytest.raises(InputError, match="could be in"):
+        read_reviews(frame)

@@ -8,6 +8,8 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from vexlib.errors import InputError
@@ -52,6 +54,7 @@ def test_workbook_with_notes_and_a_title(tmp_path, bodies):
     reviews = read_reviews(tmp_path / "a.xlsx")
     assert bodies(reviews) == frame["text"].tolist()
     assert reviews.table["date"].tolist() == frame["date"].tolist()
+    assert "Rows skipped on the sheet 'Notes': 2" in reviews.summary
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -150,8 +153,9 @@ def test_archive_of_several_files(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         for name in ("a.csv", "b.csv", "README.txt", "__MACOSX/._a.csv"):
             archive.writestr(name, f"text\nIt leaks {name}\n")
-    table = read_reviews(tmp_path / "a.zip").table
-    assert [name[-11:] for name in table["file"]] == ["a.zip/a.csv", "a.zip/b.csv"]
+    reviews = read_reviews(tmp_path / "a.zip")
+    assert [name[-11:] for name in reviews.table["file"]] == ["a.zip/a.csv", "a.zip/b.csv"]
+    assert "Other files in the archive skipped: 1" in reviews.summary
 
 
 @pytest.mark.parametrize("content", ["", "stars,text\n", "[]", '{"reviews": []}'])
@@ -248,11 +252,13 @@ def test_reviews_that_resemble_such_rows_are_kept(write, bodies):
     cells = ["[deleted]", "Total", "Total rubbish"]
     assert bodies(read_reviews(write("text,stars\n" + "".join(f"{cell},1\n" for cell in cells)))) == cells
     assert bodies(read_reviews(write("text\n[deleted]\nTotal\n"))) == cells[:2]
+    for first in ("[deleted]", "(Broke in 2 days)"):
+        assert bodies(read_reviews(write(f"text,stars\n{first},\nLeaks,1\n"))) == [first, "Leaks"]
 
 
 @pytest.mark.parametrize("content", ['{"text": "Leaks"}', '[\n{"text": "Leaks"}\n]'])
 def test_json_with_a_comment_and_a_code_fence(content, write, bodies):
-    assert bodies(read_reviews(write(f"```json\n// exported today\n{content}\n```\n", "a.json"))) == ["Leaks"]
+    assert bodies(read_reviews(write(f"```json\n// exported today\n{content}\n```\n", "pasted"))) == ["Leaks"]
 
 
 @pytest.mark.parametrize("short_of", [1, 2])
@@ -272,3 +278,17 @@ def test_parquet_with_nested_and_typed_columns(tmp_path, bodies):
         pd.Timestamp("2024-02-03"),
         2,
     ]
+
+
+def test_parquet_columns_of_any_type(tmp_path, bodies):
+    odd = [pa.string_view(), pa.binary(), pa.binary_view(), pa.dictionary(pa.int8(), pa.string())]
+    columns = {f"c{i}": pa.array(["x"] * 1200, kind) for i, kind in enumerate(odd)}
+    columns |= {
+        "tags": [["a"]] * 1200,
+        "took": pa.array([1] * 1200, pa.duration("s")),
+        "none": pa.nulls(1200),
+    }
+    pq.write_table(
+        pa.table({"text": pa.array(["Leaks"] * 1200, pa.string_view()), **columns}), tmp_path / "a"
+    )
+    assert bodies(read_reviews(tmp_path / "a")) == ["Leaks"] * 1200

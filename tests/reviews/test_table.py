@@ -110,7 +110,18 @@ def test_another_language_is_reported():
 @pytest.mark.parametrize(
     ("name", "records", "columns"),
     [
-        ("amazon-products/router.csv", 585, "reviewText summary overall unixReviewTime asin"),
+        *(
+            (f"amazon-products/{name}.csv", records, "reviewText summary overall unixReviewTime asin")
+            for name, records in {"headphones": 950, "keyboard": 809, "mouse": 306, "router": 585}.items()
+        ),
+        ("review-exports/earphones.csv", 14337, "ReviewBody ReviewTitle ReviewStar Product"),
+        ("review-exports/social-app.csv", 40435, "review_description rating review_date"),
+        ("review-exports/wired-mouse.csv", 2698, "body title rating product"),
+        (
+            "review-exports/hair-dryers.xlsx",
+            11470,
+            "review_body review_headline star_rating review_date product_title review_id",
+        ),
         ("review-exports/batteries.csv", 2815, "desc title rating date asin"),
         ("review-exports/smart-speakers.tsv", 3150, "verified_reviews rating date variation"),
         ("review-exports/wireless-mouse.csv", 2549, "Review Star Rating Review Dates"),
@@ -146,3 +157,16 @@ def test_no_stars_means_unrated():
 def test_a_missing_text_in_a_single_column_keeps_its_number(tmp_path):
     pd.DataFrame({"review": ["Leaks", None, "Loud"]}).to_csv(tmp_path / "a.csv", index=False)
     assert read_reviews(tmp_path / "a.csv").table.counted.tolist() == [True, False, True]
+
+
+def test_a_data_frame_with_columns_of_any_type():
+    dates = pd.Series(pd.to_datetime(["2024-01-02", None]))
+    frame = pd.DataFrame({"text": ["Leaks", None], "date": dates, "month": dates.dt.to_period("M")})
+    frame = frame.assign(band=pd.cut([1, 2], 2), id=pd.array([1234567890123.0, None], "double[pyarrow]"))
+    first = read_reviews(frame.assign(stars=pd.array([2, None], "Int64"))).table.iloc[0]
+    assert first[["id", "date", "rating"]].tolist() == ["1234567890123", dates[0], 2]
+
+
+def test_columns_cannot_be_named_after_reading():
+    with pytest.raises(InputError, match="already read"):
+        read_reviews(read_reviews(["Leaks"]), text="body")

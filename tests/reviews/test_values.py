@@ -76,3 +76,11 @@ def test_day_and_month_are_never_guessed(cells):
 def test_spellings_of_a_product_are_one():
     products = read("product", ["KETTLE", "Kettle", " Kettle", "kettle.", "Kettle+", None]).table["product"]
     assert products.fillna("").tolist() == ["Kettle"] * 4 + ["Kettle+", ""]
+
+
+def test_a_short_year_that_may_come_first_is_not_taken_for_the_day():
+    cells = ["24-02-03", "24-02-11", "23-12-25"]
+    with pytest.raises(InputError, match="may have its year first"):
+        read("date", cells)
+    assert read("date", cells, dayfirst=True).table["date"].dt.day.tolist() == [24, 24, 23]
+    assert read("date", ["24-02-23", "13-02-24", "25-02-24"]).table["date"].dt.day.tolist() == [24, 13, 25]

@@ -38,7 +38,7 @@ def test_terms_stay_within_sentences_and_hold_no_punctuation():
     assert set(table["count"]) == {1}
 
 
-@pytest.mark.parametrize(("count", "score"), [(count_chi2, chi2), (count_pmi, pmi)])
+@pytest.mark.parametrize(("count", "score"), [(count_chi2, chi2), (lambda cells, _: count_pmi(cells), pmi)])
 @pytest.mark.parametrize("size", [1, 7])
 def test_batching_and_order_change_nothing(count, score, size, random_cells, monkeypatch):
     monkeypatch.setattr(counting, "_PENDING", 3000)  # so that the stream is merged several times

@@ -132,7 +132,8 @@ def _spans(words: Words, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     state = np.array(_likeliest(np.log(three + 1e-30).tolist()), int)
     # Word pieces part "t-shirt" in three, and a span must not stop at "t-".
     touches = (words.end[:-1] == words.start[1:]) & ~words.opens_window[1:]
-    state[1:][words.is_hyphen[:-1] & touches & (state[:-1] > 0)] = 2
+    within_word = words.is_hyphen[1:-1] & touches[:-1] & touches[1:]
+    state[2:][within_word & (state[1:-1] > 0) & (state[2:] == 0)] = 2
     first, last = np.flatnonzero(state == 1), np.flatnonzero((state > 0) & (np.roll(state, -1) < 2)) + 1
     written = words.start[first] < words.end[last - 1]  # the stop that stands for a line break has no width
     return first[written], last[written]

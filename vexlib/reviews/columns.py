@@ -43,8 +43,8 @@ _PREFIX = "(attributes|data|im)?(customer|user|verified)?(reviews?)?"
 _ANY_NAME = re.compile(f"{_PREFIX}({'|'.join(chain(*NAMES.values()))})")
 _NOT_THE_REVIEW = re.compile("repl[iy]|response|author|name|url|link|product|count|total|average|avg|helpful")
 _HINTS = {"text": "review|comment|feedback", "rating": "rating|star(?!t)", "date": "date|time|reviewed.?in"}
-_PRAISE = re.compile("^pros$|(?<!dis)(?<!not)like|positive")
-_BLAME = re.compile("^cons$|dislike|notlike|negative")
+_PRAISE = re.compile("^pros$|like|positive")
+_BLAME = re.compile("^cons$|dislike|no?t(you)?like|least|negative")
 _NUMERIC = re.compile(r"[-+\d★☆⭐][-+\d★☆⭐.,:/ TZ]*")
 
 
@@ -109,9 +109,10 @@ def choose_columns(
         if role in given:  # an empty name says that there is no such column
             continue
         free = {name: column for name, column in cells.items() if name not in chosen.values()}
-        found = _by_name(role, free, cells.get(chosen.get("text", ""))) or _by_content(
-            role, free, not names_text(chosen.get("text", ""))
-        )
+        texts = cells.get(chosen.get("text", ""))
+        if role == "title":
+            free = {name: column for name, column in free.items() if not _names_product(name, cells, texts)}
+        found = _by_name(role, free, texts) or _by_content(role, free, not names_text(chosen.get("text", "")))
         if len(found) == 1:
             chosen[role] = found[0]
         elif found and role in ("text", "title", *needs):
@@ -140,8 +141,6 @@ def _by_name(role: str, cells: dict[str, pd.Series], texts: pd.Series | None) ->
     for name, column in cells.items():
         if not (sureness := _sureness(name, role)) or _denies(role, name, column, texts):
             continue
-        if role == "title" and _follows_product(column, cells):
-            continue
         complete = role == "product" and column.notna().mean() > 0.9
         # "published" may hold "true", or "2 months ago".
         readable = role == "date" and _readable(role, column.dropna().head(50), hinted=True)
@@ -163,12 +162,16 @@ def _denies(role: str, name: str, column: pd.Series, texts: pd.Series | None) ->
     return False
 
 
-def _follows_product(titles: pd.Series, cells: dict[str, pd.Series]) -> bool:
-    """Whether all the reviews of each product share one title, which is then the product's name."""
-    products = (column[titles.notna()] for name, column in cells.items() if _sureness(name, "product"))
-    return any(
-        each.count() - each.nunique() > 5 and titles.groupby(each).nunique().max() == 1 for each in products
-    )
+def _names_product(title: str, cells: dict[str, pd.Series], texts: pd.Series | None) -> bool:
+    """Whether the different reviews of each product share one title, which is then the product's name."""
+    if not _sureness(title, "title"):
+        return False
+    for name in (name for name in cells if _sureness(name, "product")):
+        rows = pd.DataFrame({"product": cells[name], "title": cells[title], "text": texts})
+        titles = rows.dropna().drop_duplicates().groupby("product")["title"]
+        if (titles.size() - 1).sum() > 5 and titles.nunique().max() == 1:
+            return True
+    return False
 
 
 def least_distinct(role: str, name: str) -> float:
@@ -193,8 +196,9 @@ def _by_content(role: str, cells: dict[str, pd.Series], strange_header: bool) ->
     if role == "text":
         words = {name: _words(column) * (2 if name in hinted else 1) for name, column in unknown.items()}
         wordy = [name for name, count in words.items() if 2 * count > max(words.values())]
-        if any(_PRAISE.search(_plain(name)) for name in wordy):  # praise must not win by its length alone
-            return [name for name in words if name in wordy or (words[name] and _BLAME.search(_plain(name)))]
+        blame = [name for name in words if words[name] and _BLAME.search(_plain(name))]
+        if any(_PRAISE.search(_plain(name)) and name not in blame for name in wordy):
+            return [name for name in words if name in (*wordy, *blame)]  # praise must not win by length alone
         return wordy
     others = [name for name, column in unknown.items() if strange_header and not _counts_rows(column)]
     found = [name for name in hinted or others if _readable(role, unknown[name].head(50), name in hinted)]

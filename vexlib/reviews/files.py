@@ -1,5 +1,6 @@
 """A file of any format, packed or not, as a stream of records."""
 
+import errno
 import gzip
 import json
 import lzma
@@ -34,11 +35,10 @@ _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib
 
 
 class Table(NamedTuple):
-    """The records of a file, a member of an archive or a sheet. Reading them fills `notes`."""
+    """The records of a file, a member of an archive or a sheet."""
 
     name: str
     chunks: Iterator[Chunk]
-    notes: Counter[str]
 
 
 @contextmanager
@@ -52,20 +52,20 @@ def blaming(name: str) -> Iterator[None]:
     except json.JSONDecodeError as error:
         raise InputError(f"{name}: line {error.lineno} is not valid JSON ({error.msg}); mend it") from None
     except MemoryError:
-        raise InputError(
-            f"{name}: there is not enough memory to read it; save it as CSV or split it"
-        ) from None
+        raise MemoryError(f"{name}: not enough memory to read it; save it as CSV or split it") from None
     except _DAMAGE as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            raise OSError(f"{name}: no room for its text in the temporary folder; set TMPDIR") from None
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({str(error)[:100]!r})"
         raise InputError(f"{name}: cannot be read: {cause}") from None
 
 
-def read_tables(path: Path, given: Collection[str]) -> Iterator[Table]:
-    """The tables in a file. `given` holds column names from the user, which help to find the header."""
+def read_tables(path: Path, given: Collection[str], notes: Counter[str]) -> Iterator[Table]:
+    """The tables in a file. Names `given` by the user help to find a header; `notes` counts what is skipped."""
     name = "standard input" if str(path) == "-" else str(path)
     with blaming(name), _seekable(path) as file:
-        for member, unpacked in _unpack(name, file):
-            yield from _tables(member, unpacked, given)
+        for member, unpacked in _unpack(name, file, notes):
+            yield from _tables(member, unpacked, given, notes)
 
 
 def _seekable(path: Path) -> IO[bytes]:
@@ -90,7 +90,7 @@ def _is_workbook(file: IO[bytes]) -> bool:
     return _start(file) == b"\xd0\xcf\x11\xe0"
 
 
-def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+def _unpack(name: str, file: IO[bytes], notes: Counter[str]) -> Iterator[tuple[str, IO[bytes]]]:
     if _start(file).startswith(b"\x1f\x8b"):
         yield from _copied(name, gzip.GzipFile(fileobj=file, mode="rb"), file)
     elif _start(file) == b"PK\x03\x04" and not _is_workbook(file):
@@ -100,6 +100,7 @@ def _unpack(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         members = members or [m for m in visible if Path(m.filename).suffix.lower() in ("", ".txt")]
         if not members:
             raise InputError("the archive holds no CSV, JSON, Excel, Parquet or text file")
+        notes["other files in the archive skipped"] += len(visible) - len(members)
         check_unpacked(sum(member.file_size for member in members), file.seek(0, 2))
         for member in members:
             yield from _copied(f"{name}/{member.filename}", archive.open(member), file)
@@ -115,21 +116,17 @@ def _copied(name: str, stream: Any, packed: IO[bytes]) -> Iterator[tuple[str, IO
         yield name, copy
 
 
-def _tables(name: str, file: IO[bytes], given: Collection[str]) -> Iterator[Table]:
-    notes: Counter[str] = Counter()
+def _tables(name: str, file: IO[bytes], given: Collection[str], notes: Counter[str]) -> Iterator[Table]:
     if _is_workbook(file):
-        sheets = sheet_rows(file, given)
+        sheets = sheet_rows(file, given, notes)
         for sheet, rows in sheets.items():
-            notes = Counter()
-            yield Table(
-                f"{name}/{sheet}" if len(sheets) > 1 else name, grid_chunks(rows, given, notes), notes
-            )
+            yield Table(f"{name}/{sheet}" if len(sheets) > 1 else name, grid_chunks(rows, given, notes))
     elif _start(file) == b"PAR1":
-        yield Table(name, _parquet(file), notes)
+        yield Table(name, _parquet(file))
     else:
         with TextIOWrapper(file, _encoding(file), errors="replace", newline="") as text:
             suffix = Path(name.lower().removesuffix(".gz")).suffix
-            yield Table(name, _text(text, suffix, given, notes), notes)
+            yield Table(name, _text(text, suffix, given, notes))
 
 
 def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
@@ -152,7 +149,7 @@ def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
 
 
 def _text(text: TextIO, suffix: str, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
-    start = text.read(1000).lstrip()
+    start = re.sub(r"\A(\s*(//|#|```).*\n)*\s*", "", text.read(1000))  # past comments and a code fence
     text.seek(0)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"|\[\s*"', start):
         yield from json_chunks(text, notes)

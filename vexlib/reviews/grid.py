@@ -12,7 +12,8 @@ from vexlib.reviews.columns import find_header
 CHUNK = 5000  # records held at once; the first chunk of a table chooses its columns
 HEAD = 30  # rows searched for the header
 # Rows that are about the table, with their cells joined by tabs. Only the first or the last can be one.
-_UNITS = re.compile(r"(?=.*\t)(?:\s*+(?:[-$€£¥%#]++|\(.{1,20}?\)|\[.{1,20}?\]))++\s*")
+_UNIT = r"[-$€£¥%#]++|[(\[](?:\d+ ?(?:-|–|to) ?\d+|stars|text|date|utc|usd|eur|gbp|[-/.ymd$€£¥%#]+)[)\]]"
+_UNITS = re.compile(rf"(?i)(?=.*\t)(?:\s*+(?:{_UNIT}))++\s*")
 _FOOTER = re.compile(r"(?i)\s*(?:```\s*|(?:grand )?(?:totals?|sum):? *\t[-+\d\s.,%$€£]*)")
 
 Chunk = dict[str, Sequence[Any]]  # consecutive records, by column

@@ -5,7 +5,7 @@ import weakref
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from os.path import isfile
+from os.path import expanduser, isfile
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple, TypeAlias
@@ -101,53 +101,57 @@ def read_reviews(
     >>> read_reviews(pd.DataFrame({"Stars": ["1 of 5"], "Comment": ["The lid leaks."]})).table.rating.tolist()
     [1.0]
     """
-    if isinstance(source, Reviews):
-        return source
     options = {"text": text, "title": title, "rating": rating, "date": date, "product": product}
     given = {role: str(name) for role, name in options.items() if name is not None}
-    paths, tables = _open(source, given.values())
+    if isinstance(source, Reviews):
+        if given or dayfirst is not None:
+            raise InputError("these reviews are already read; name their columns in `read_reviews`")
+        return source
+    notes: Counter[str] = Counter()
+    paths, tables = _open(source, given.values(), notes)
     spool = TemporaryFile()  # noqa: SIM115 (Reviews closes it; having no name, it outlives no process)
     parts = []
     with pa.ipc.new_file(spool, _TEXTS) as writer:
         for table in tables:
             with blaming(table.name):
-                parts.append(_read_part(table, writer, given, needs, dayfirst))
+                parts.append(_read_part(table, writer, given, needs, dayfirst, notes))
     scales = {part.scale: part.name for part in parts if part.scale}
     if len(scales) > 1 and "rating" in needs:
         stated = " and ".join(f"{name!r} out of {scale}" for scale, name in scales.items())
         raise InputError(f"the files rate differently, {stated}; read them apart or use one scale")
-    joined, summary = _join(parts)
+    joined, summary = _join(parts, notes)
     reviews = Reviews(joined, max(scales, default=None), summary, paths, spool)
     if (foreign := _foreign_share(reviews)) > 0.2:
         summary.append(f"About {foreign:.0%} of the reviews are not in English; the models read only English")
     return reviews
 
 
-def _open(source: Source, given: Collection[str]) -> tuple[list[Path], Iterator[Table]]:
+def _open(source: Source, given: Collection[str], notes: Counter[str]) -> tuple[list[Path], Iterator[Table]]:
     """The files of a source, and its tables."""
     if isinstance(source, pd.DataFrame):
-        return [], iter([Table("the DataFrame", _slices(source), Counter())])
+        return [], iter([Table("the DataFrame", _slices(source))])
     assert not isinstance(source, Reviews)
     items = [Path(source)] if isinstance(source, str | Path) else list(source)
     paths = [item.expanduser() for item in items if isinstance(item, Path)]
-    if items and all(map(_names_a_file, items)):
+    if not paths and any(map(_names_a_file, items)):
         raise InputError("the strings in a list are read as reviews; give files as `Path` objects")
     if not paths and not any(isinstance(item, Mapping | list | tuple) for item in items):
-        return [], iter([Table("the list", _slices(pd.DataFrame({"text": items}, dtype=object)), Counter())])
+        return [], iter([Table("the list", _slices(pd.DataFrame({"text": items}, dtype=object)))])
     if len(paths) < len(items):
         raise InputError("a list must hold only Paths or only reviews; pass records as a DataFrame")
-    tables = chain.from_iterable(read_tables(path, given) for path in paths)
+    tables = chain.from_iterable(read_tables(path, given, notes) for path in paths)
     return [path for path in paths if str(path) != "-"], tables
 
 
 def _names_a_file(item: object) -> bool:
     endings = (*TABLE_SUFFIXES, ".txt", ".gz", ".zip")
-    return isinstance(item, str) and item.lower().endswith(endings) and isfile(item)  # noqa: PTH113 (never raises)
+    return isinstance(item, str) and item.lower().endswith(endings) and isfile(expanduser(item))  # noqa: PTH111, PTH113 (they never raise)
 
 
 def _slices(frame: pd.DataFrame) -> Iterator[Chunk]:
     for start in range(0, len(frame), CHUNK):
-        yield {str(name): column for name, column in frame.iloc[start : start + CHUNK].items()}
+        columns = frame.iloc[start : start + CHUNK].items()
+        yield {str(name): cells.array if cells.dtype == "str" else cells.tolist() for name, cells in columns}
 
 
 class _Part(NamedTuple):
@@ -157,7 +161,6 @@ class _Part(NamedTuple):
     rows: pd.DataFrame
     columns: dict[str, str]
     scale: int | None
-    notes: Counter[str]
 
 
 def _read_part(
@@ -166,17 +169,19 @@ def _read_part(
     given: dict[str, str],
     needs: Collection[str],
     dayfirst: bool | None,
+    notes: Counter[str],
 ) -> _Part:
     columns: dict[str, str] = {}
     frames = []
     for chunk in table.chunks:
-        sample = {name: cells[:: 1 + len(cells) // 500] for name, cells in chunk.items()}
-        columns = columns or choose_columns(sample, given, needs)
         size = len(next(iter(chunk.values())))
+        if not columns:
+            sample = {name: as_text(cells).array[:: 1 + size // 500] for name, cells in chunk.items()}
+            columns = choose_columns(sample, given, needs)
         cells = {role: as_text(chunk.get(columns.get(role, ""), pa.nulls(size))) for role in NAMES}
-        frames.append(_spool(cells, writer, table.notes))
+        frames.append(_spool(cells, writer, notes))
     empty = dict.fromkeys(NAMES, as_text([]))
-    rows = pd.concat(frames or [_spool(empty, writer, table.notes)], ignore_index=True)
+    rows = pd.concat(frames or [_spool(empty, writer, notes)], ignore_index=True)
     rows = rows.assign(**{role: filled(rows[role]) for role in _VALUES})
     # Columns were chosen on a sample, in which a product's id can pass for a review's.
     pairs = rows[["id", "text"]].dropna().drop_duplicates()
@@ -184,7 +189,7 @@ def _read_part(
         rows["id"] = rows["id"].mask(rows["id"].notna())
         del columns["id"]
     rows = rows.assign(row=rows.index, file=table.name)
-    return _Part(table.name, rows, columns, _parse(rows, needs, dayfirst, table.notes), table.notes)
+    return _Part(table.name, rows, columns, _parse(rows, needs, dayfirst, notes))
 
 
 def _spool(
@@ -229,18 +234,17 @@ def _parse(
     return scale
 
 
-def _join(parts: list[_Part]) -> tuple[pd.DataFrame, list[str]]:
+def _join(parts: list[_Part], notes: Counter[str]) -> tuple[pd.DataFrame, list[str]]:
     """The table of all the parts, and its summary."""
     rows = pd.concat([part.rows.assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
     rows["product"] = product_names(rows["product"])
     has_text = rows["has_text"]
     rows["counted"] = has_text & ~_duplicates(rows[has_text]).reindex(rows.index, fill_value=False)
-    notes = sum((part.notes for part in parts), Counter[str]())
     notes["records with no text"] = (~has_text).sum()
     notes["duplicates, counted once"] = (has_text & ~rows["counted"]).sum()
     summary = [f"Records read: {len(rows):,}" + (f", from {len(parts)} files" if len(parts) > 1 else "")]
     summary += _columns_taken(parts)
-    summary += [f"{note.capitalize()}: {count:,}" for note, count in notes.items() if count]
+    summary += [f"{note[0].upper()}{note[1:]}: {count:,}" for note, count in notes.items() if count]
     optional = ["file"] * (len(parts) > 1) + ["id"] * bool(rows["id"].count())
     return rows[["row", *optional, "rating", "date", "product", "counted"]].rename_axis("position"), summary
 
@@ -255,7 +259,7 @@ def _columns_taken(parts: list[_Part]) -> list[str]:
 
 
 def _duplicates(rows: pd.DataFrame) -> pd.Series:
-    """Which rows repeat another; some that do not are left out. The copy that counts is chosen by content."""
+    """For each row that shares an id or a text, whether it is a repeat. Content, not place, picks the copy."""
     texts = rows.groupby("part")["text"].sum()
     shared_id = rows["id"].notna() & rows["id"].duplicated(keep=False)
     rows = rows[shared_id | rows["text"].duplicated(keep=False)]  # most rows need no closer look

@@ -27,7 +27,7 @@ def as_text(cells: Sequence[Any]) -> pd.Series:
     try:
         strings = pa.array(cells, pa.large_string())
     except (pa.ArrowException, UnicodeError):
-        values = cells.tolist() if isinstance(cells, pa.Array | pd.Series) else cells
+        values = cells.tolist() if isinstance(cells, pa.Array) else cells
         strings = pa.array(map(_written, values), pa.large_string())
     return pd.Series(strings.fill_null(""), dtype="str")
 
@@ -110,7 +110,15 @@ def parse_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
 
 def _day_comes_first(spellings: list[str]) -> bool:
     """The order of day and month, which a number over 12 must prove."""
-    dates = [(int(m[1]), int(m[2]), m[0]) for text in spellings if (m := re.match(_DAY_AND_MONTH, text))]
+    found = [m for text in spellings if (m := re.match(_DAY_AND_MONTH, text))]
+    dates = [(int(m[1]), int(m[2]), m[0]) for m in found]
+    firsts, lasts = ({int(m[part]) for m in found} for part in (1, 3))
+    if (
+        len(firsts) < len(lasts) and min(firsts) > 12 and max(lasts) <= 31
+    ):  # few days and many years: 24-02-03
+        raise InputError(
+            f"the date {found[0][0]!r} may have its year first; write years in full, or say --day-first"
+        )
     day_first = [text for first, second, text in dates if second <= 12 < first <= 31]
     month_first = [text for first, second, text in dates if first <= 12 < second <= 31]
     either = [text for first, second, text in dates if first != second and max(first, second) <= 12]

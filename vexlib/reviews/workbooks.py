@@ -3,6 +3,7 @@
 import fnmatch
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import IO
 
@@ -12,7 +13,9 @@ from vexlib.reviews.grid import HEAD
 from vexlib.reviews.limits import MAX_GRID, MAX_WHOLE
 
 
-def sheet_rows(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[list[str]]]:
+def sheet_rows(
+    file: IO[bytes], given: Collection[str], notes: Counter[str]
+) -> dict[str, Iterator[list[str]]]:
     """The rows of the sheets with the best header, or of the longest sheet if none has one."""
     import fastexcel
 
@@ -29,7 +32,9 @@ def sheet_rows(file: IO[bytes], given: Collection[str]) -> dict[str, Iterator[li
         name: max(header_scores(rows[:HEAD], given), default=0) or -1 / (1 + len(rows))
         for name, rows in sheets.items()
     }
-    return {name: map(list, rows) for name, rows in sheets.items() if ranks[name] == max(ranks.values())}
+    best = {name: rows for name, rows in sheets.items() if ranks[name] == max(ranks.values())}
+    notes.update({f"rows skipped on the sheet {s.name!r}": s.height for s in loaded if s.name not in best})
+    return {name: map(list, rows) for name, rows in best.items()}
 
 
 def _check_size(book: zipfile.ZipFile) -> None:

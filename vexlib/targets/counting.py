@@ -47,8 +47,8 @@ def count_chi2(cells: Sequence[str], positive: ArrayLike) -> Counts:
     return count(tokens, side, ~side)
 
 
-def count_pmi(cells: Sequence[str], positive: ArrayLike | None = None) -> Counts:
-    """The counts of one batch. PMI needs no ratings, so `positive` is not used."""
+def count_pmi(cells: Sequence[str]) -> Counts:
+    """The counts of one batch. PMI needs no ratings."""
     return count_near(normalise(tokenize(cells)))
 
 
