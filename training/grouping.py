@@ -13,8 +13,7 @@ from scipy.ndimage import uniform_filter
 from book import judged
 from vexlib import methods
 from vexlib.datasets import products
-from vexlib.issues.grouping import Settings, centres_of
-from vexlib.issues.ranking import compact, grouped
+from vexlib.issues.grouping import Settings, centres_of, discover
 from vexlib.models import FOLDER
 from vexlib.reviews import Batch
 from vexlib.verbs.network import Network, bundled
@@ -48,10 +47,9 @@ def trials(network: Network | None) -> Iterator[Trial]:
 
 
 def scores(trial: Trial, settings: Settings) -> dict[str, float]:
-    found, _ = grouped(
-        trial.mentions, compact(trial.vectors), np.ones(len(trial.vectors), bool), settings, []
-    )
-    return judged.grouping_scores(found, trial.spans)
+    group = pd.Series(discover(trial.vectors, settings).nearest(trial.vectors)[0], trial.mentions.index)
+    alone = trial.mentions.position.groupby(group).transform("nunique") < 2
+    return judged.grouping_scores(trial.mentions.assign(issue=group.mask(alone | (group < 0))), trial.spans)
 
 
 def topic_f1(trial: Trial, settings: Settings, network: Network | None) -> float:

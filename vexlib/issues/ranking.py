@@ -26,18 +26,18 @@ def ranked(
     `counted` says which reviews count. `topics` has the vectors of a user's example phrases, if any.
     `complains` is for `naming.names`.
     """
-    frames, blocks = zip(*((frame, compact(block)) for frame, block in parts), strict=True)
+    frames, blocks = zip(*((frame, _compact(block)) for frame, block in parts), strict=True)
     found, vectors = pd.concat(frames, ignore_index=True), np.concatenate(blocks)
     del frames, blocks
     found["text"] = found.text.array.take(found.index)  # in one piece, or each later look-up joins them anew
     counts = counted[found.position.to_numpy()]
-    found, groups = grouped(found, vectors, counts, settings, list(topics.values()), spread)
+    found, groups = _grouped(found, vectors, counts, settings, list(topics.values()), spread)
     if topics:
         return found, [list(topics)[group] for group in groups]
     return found, names(found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]], complains)
 
 
-def grouped(
+def _grouped(
     found: pd.DataFrame,
     vectors: np.ndarray,
     counts: np.ndarray,
@@ -45,7 +45,7 @@ def grouped(
     topics: list[np.ndarray],
     spread: Spread = map,
 ) -> tuple[pd.DataFrame, pd.Index]:
-    """The mentions with their `issue` and `typicality`, and each issue's group. `vectors` are `compact`."""
+    """The mentions with their `issue` and `typicality`, and each issue's group."""
     if topics:
         group, typicality = centres_of(topics, settings).nearest(vectors, spread)
         sizes = _reviews(found, group, counts).reindex(range(len(topics)), fill_value=0)
@@ -59,7 +59,7 @@ def grouped(
     return found.assign(issue=issue.mask(issue == 0), typicality=typicality), order
 
 
-def compact(vectors: np.ndarray) -> np.ndarray:
+def _compact(vectors: np.ndarray) -> np.ndarray:
     """Only a vector's direction matters, and a byte for each number keeps it."""
     return np.round(127 * vectors / np.abs(vectors).max(1, keepdims=True).clip(1e-9)).astype(np.int8)
 
