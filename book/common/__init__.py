@@ -9,7 +9,7 @@ A chapter is a MyST notebook: Markdown with `{code-cell}` blocks under this fron
 
 A file whose name starts with `_` is a fragment to include, not a page. To execute and build only some pages:
 
-    python -m book.common.preview build/pages book/verbs/1-*.md
+    python -m book.common.preview ../pages book/verbs/1-*.md
 
 An experiment is a function in its chapter. It returns a DataFrame, or a dict of numbers, short strings,
 lists and DataFrames. Touch a corpus only inside such a function or under `with quoting():`, and share

@@ -14,12 +14,8 @@ FRONT_PAGE = "# Preview\n\n```{claims}\n```\n\n```{run-times}\n```\n\n```{biblio
 
 def preview(folder: Path, pages: list[Path]) -> int:
     """Copy the book into `folder` with a contents of just `pages`, and build it there."""
-    for name in (
-        "book",
-        "data/labels",
-        "data/written",
-        "vexlib/models",
-    ):  # the appendices include their cards
+    # The appendices include the cards of the data and the models.
+    for name in ("book", "data/labels", "data/written", "vexlib/models"):
         shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "book" / "preview.md").write_text(FRONT_PAGE)

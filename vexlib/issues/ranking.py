@@ -31,23 +31,8 @@ def ranked(
     del frames, blocks
     found["text"] = found.text.array.take(found.index)  # in one piece, or each later look-up joins them anew
     counts = counted[found.position.to_numpy()]
-    found, groups = _grouped(found, vectors, counts, settings, list(topics.values()), spread)
     if topics:
-        return found, [list(topics)[group] for group in groups]
-    return found, names(found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]], complains)
-
-
-def _grouped(
-    found: pd.DataFrame,
-    vectors: np.ndarray,
-    counts: np.ndarray,
-    settings: Settings,
-    topics: list[np.ndarray],
-    spread: Spread = map,
-) -> tuple[pd.DataFrame, pd.Index]:
-    """The mentions with their `issue` and `typicality`, and each issue's group."""
-    if topics:
-        group, typicality = centres_of(topics, settings).nearest(vectors, spread)
+        group, typicality = centres_of(list(topics.values()), settings).nearest(vectors, spread)
         sizes = _reviews(found, group, counts).reindex(range(len(topics)), fill_value=0)
     else:
         group, typicality = discover(_sample(vectors, counts), settings).nearest(vectors, spread)
@@ -55,8 +40,10 @@ def _grouped(
         least = 1 if complaining < FEW_REVIEWS else max(2, LEAST_SHARE * complaining)
         sizes = _reviews(found, group, counts).loc[lambda sizes: sizes >= least][:MOST_ISSUES]
     order = sizes.sort_values(ascending=False, kind="stable").index
-    issue = pd.Series(order.get_indexer(group) + 1, found.index, "Int64")
-    return found.assign(issue=issue.mask(issue == 0), typicality=typicality), order
+    issue = pd.Series(order.get_indexer(group) + 1, dtype="Int64")
+    found = found.assign(issue=issue.mask(issue == 0), typicality=typicality)
+    named = found.loc[counts & found.issue.notna(), ["issue", "text", "typicality"]]
+    return found, [list(topics)[i] for i in order] if topics else names(named, complains)
 
 
 def _compact(vectors: np.ndarray) -> np.ndarray:

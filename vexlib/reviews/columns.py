@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any
 
 import pandas as pd
 
 from vexlib.errors import InputError
-from vexlib.reviews.values import as_text, filled, parse_dates, parse_ratings
+from vexlib.reviews.values import filled, parse_dates, parse_ratings
 
 # For each role, patterns from the surest name to the least sure. They match a name in lower case without
 # its punctuation, after an optional prefix such as "review".
@@ -100,11 +99,11 @@ def find_header(rows: Sequence[Sequence[str]], given: Collection[str]) -> int | 
 
 
 def choose_columns(
-    sample: Mapping[str, Sequence[Any]], given: Mapping[str, str], needs: Collection[str]
+    sample: Mapping[str, pd.Series], given: Mapping[str, str], needs: Collection[str]
 ) -> dict[str, str]:
     """The column for each role that has one. Doubt is an error only where the role is needed."""
     chosen = {role: _look_up(name, role, sample) for role, name in given.items() if name or role == "text"}
-    cells = {name: filled(as_text(column)) for name, column in sample.items()}
+    cells = {name: filled(column) for name, column in sample.items()}
     for role in NAMES:
         if role in given:  # an empty name says that there is no such column
             continue

@@ -25,7 +25,7 @@ from vexlib.errors import InputError
 from vexlib.reviews.delimited import delimited_rows
 from vexlib.reviews.grid import CHUNK, Chunk, grid_chunks
 from vexlib.reviews.limits import check_unpacked
-from vexlib.reviews.nested import json_chunks
+from vexlib.reviews.nested import COMMENTS, json_chunks
 from vexlib.reviews.workbooks import sheet_rows
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -149,7 +149,7 @@ def _parquet(file: IO[bytes]) -> Iterator[Chunk]:
 
 
 def _text(text: TextIO, suffix: str, given: Collection[str], notes: Counter[str]) -> Iterator[Chunk]:
-    start = re.sub(r"\A(\s*(//|#|```).*\n)*\s*", "", text.read(1000))  # past comments and a code fence
+    start = re.sub(rf"\A(\s*({'|'.join(COMMENTS)}).*\n)*\s*", "", text.read(1000))
     text.seek(0)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"|\[\s*"', start):
         yield from json_chunks(text, notes)

@@ -15,6 +15,7 @@ from vexlib.reviews.columns import names_text
 from vexlib.reviews.grid import CHUNK, Chunk
 from vexlib.reviews.limits import MAX_WHOLE, short_lines
 
+COMMENTS = ("//", "#", "```")  # how a comment line or a code fence starts
 _REVIEW_LIST = re.compile(r"(?i)(reviews|results|data|items|records|rows|entry)$")
 _PRODUCT_KEY = re.compile(r"(?i)(product\w*\.)?(product_?)?(name|title|id|asin)")
 
@@ -32,7 +33,7 @@ def _json_values(text: TextIO, notes: Counter[str]) -> Iterator[Any]:
     too_large = f"the JSON document is over {MAX_WHOLE // 10**6} MB; save it as JSON Lines"
     decode, first = json.JSONDecoder(strict=False).decode, True
     for number, line in enumerate(short_lines(text, MAX_WHOLE, too_large), 1):
-        if line.isspace() or line.startswith(("//", "#", "```")):
+        if line.isspace() or line.startswith(COMMENTS):
             notes["blank rows skipped" if line.isspace() else "comment lines skipped"] += 1
             continue
         try:

@@ -176,7 +176,7 @@ def _read_part(
     for chunk in table.chunks:
         size = len(next(iter(chunk.values())))
         if not columns:
-            sample = {name: as_text(cells).array[:: 1 + size // 500] for name, cells in chunk.items()}
+            sample = {name: as_text(cells).iloc[:: 1 + size // 500] for name, cells in chunk.items()}
             columns = choose_columns(sample, given, needs)
         cells = {role: as_text(chunk.get(columns.get(role, ""), pa.nulls(size))) for role in NAMES}
         frames.append(_spool(cells, writer, notes))

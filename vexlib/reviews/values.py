@@ -113,9 +113,8 @@ def _day_comes_first(spellings: list[str]) -> bool:
     found = [m for text in spellings if (m := re.match(_DAY_AND_MONTH, text))]
     dates = [(int(m[1]), int(m[2]), m[0]) for m in found]
     firsts, lasts = ({int(m[part]) for m in found} for part in (1, 3))
-    if (
-        len(firsts) < len(lasts) and min(firsts) > 12 and max(lasts) <= 31
-    ):  # few days and many years: 24-02-03
+    # Few days and many years suggest that the year comes first, as in 24-02-03.
+    if len(firsts) < len(lasts) and min(firsts) > 12 and max(lasts) <= 31:
         raise InputError(
             f"the date {found[0][0]!r} may have its year first; write years in full, or say --day-first"
         )
