@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from vexlib import api, read_reviews
-from vexlib.batches import Workers
+from vexlib.batches import PATIENCE, Workers
 
 
 def test_results_come_in_order_with_their_part_of_each_column():
@@ -82,6 +82,8 @@ def test_a_cluster_gives_the_local_result_though_a_worker_dies(command, rated, u
         found = pd.concat([first, *parts], ignore_index=True)
         pd.testing.assert_frame_equal(found, api.find_expressions(rated, method="markov"))
 
+        # A client that has lost its scheduler tries to reconnect for as long as it is patient.
+        monkeypatch.setattr("vexlib.batches.PATIENCE", PATIENCE)
         parts = api.stream_expressions(rated, method="markov", scheduler=unused)
         next(parts)
         scheduler.kill()
